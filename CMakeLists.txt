@@ -1,0 +1,41 @@
+# The host build. The Makefile is the front door: it installs what this needs and calls it.
+cmake_minimum_required(VERSION 3.20)
+project(pqaccel VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/pqaccel)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+option(PQACCEL_SANITIZE "Build with ASan and UBSan" OFF)
+option(PQACCEL_TESTS "Offer the test targets" ON)
+
+add_compile_options(-Wall -Wextra)
+if(PQACCEL_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/host/include ${PROJECT_BINARY_DIR})
+
+find_package(OpenSSL 1.1.1 REQUIRED COMPONENTS Crypto)
+find_package(Threads REQUIRED)
+
+include(cmake/python.cmake)
+include(cmake/testing.cmake)
+
+pqaccel_run_python(pqaccel.parameters.generate ${PROJECT_BINARY_DIR}/generated)
+
+add_subdirectory(kernels)
+include(cmake/xclbin.cmake)
+add_subdirectory(host)
+if(PQACCEL_TESTS)
+  add_subdirectory(hls_tests)
+endif()

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace pqaccel {
+
+// kAuto takes a card if there is one, else the CPU. A backend named here never falls back.
+enum class BackendKind { kAuto, kFpga, kHwEmu, kSwEmu, kCpu };
+
+enum class HostApi { kXrt, kOpenCl };
+
+using Seed = std::array<uint8_t, 32>;
+
+struct Options {
+  BackendKind backend = BackendKind::kAuto;
+  HostApi api = HostApi::kXrt;
+  std::string xclbin;                   // empty: the one built or installed with the library
+  std::vector<unsigned> devices = {0};  // indices of the cards that share the work
+  unsigned threads = 0;                 // of the CPU backend; 0: one per core
+  bool check = false;                   // compare every device result with the software model
+  double timeout_seconds = 0;           // for one launch; 0: a limit that suits the backend
+  std::optional<Seed> seed;             // empty: fresh randomness from the OS
+};
+
+}  // namespace pqaccel

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "host/base/bytes.hpp"
+#include "host/model/model.hpp"
+#include "host/model/tesla_sets.hpp"
+
+namespace pqaccel::model {
+
+RecordFunction tesla_keygen(const TeslaSet& set, const layout::TeslaKeygenShared& shared);
+RecordFunction tesla_sign(const TeslaSet& set, const layout::TeslaSignShared& shared);
+RecordFunction tesla_verify(const TeslaSet& set, const layout::TeslaVerifyShared& shared);
+
+// Unpacks and hashes a public key. Empty if its length is wrong or a coefficient is not below q.
+std::optional<layout::TeslaVerifyShared> tesla_verify_shared(const TeslaSet& set,
+                                                             ByteView public_key);
+
+}  // namespace pqaccel::model

@@ -1,0 +1,1 @@
+"""Lattice cryptography for AMD FPGAs."""

@@ -1,0 +1,1 @@
+"""Parameter sets and their tables: the one definition that every language is generated from."""

@@ -1,0 +1,99 @@
+"""Ring-TESLA parameter sets and the constants derived from them (docs/ring-tesla.md)."""
+
+import hashlib
+import struct
+from dataclasses import dataclass
+from functools import cache, cached_property, reduce
+from itertools import count, islice
+from pathlib import Path
+
+from pqaccel.parameters.gaussian import cdt_entries
+from pqaccel.toml import read_toml
+
+N = 512
+
+
+@dataclass(frozen=True)
+class TeslaSet:
+    name: str
+    q: int
+    sigma: int
+    omega: int
+    d: int
+    L: int
+    B: int
+    U: int
+    claimed_bits: int
+    core_svp: tuple[int, int]
+
+    def __post_init__(self) -> None:
+        rules = {
+            "q is a prime, 1 mod 1024, below 2^28": self.q % (2 * N) == 1
+            and self.q < 2**28
+            and all(self.q % factor for factor in range(2, int(self.q**0.5) + 1)),
+            "B + 1 is a power of two from 2^16 to 2^23": self.B + 1
+            in (2**k for k in range(16, 24)),
+            "q exceeds 4B": self.q > 4 * self.B,
+            "a coefficient's high part fits 4 bits": self.q >> self.d < 16,
+            "omega is 1 to 24": 1 <= self.omega <= 24,
+            "sigma is 1 to 110": 1 <= self.sigma <= 110,
+            "L and U fit 15 bits": 0 < self.L < 2**15 and 0 < self.U < 2**15,
+        }
+        for rule, holds in rules.items():
+            if not holds:
+                raise ValueError(f"{self.name} breaks the rule that {rule}")
+
+    @property
+    def q_bits(self) -> int:
+        return self.q.bit_length()
+
+    @property
+    def z_bits(self) -> int:
+        return (2 * self.B).bit_length()
+
+    @property
+    def type_name(self) -> str:
+        """The set's C++ type: ring-tesla-ii is RingTeslaIi."""
+        return "".join(part.capitalize() for part in self.name.split("-"))
+
+    @cached_property
+    def psi(self) -> int:
+        """The least root of unity of order 2n."""
+        powers = (pow(base, (self.q - 1) // (2 * N), self.q) for base in count(2))
+        root = next(x for x in powers if pow(x, N, self.q) == self.q - 1)
+        return min(pow(root, odd, self.q) for odd in range(1, 2 * N, 2))
+
+    @cached_property
+    def cdt(self) -> list[int]:
+        return cdt_entries(self.sigma)
+
+    @cached_property
+    def ring(self) -> tuple[list[int], list[int]]:
+        """a1 and a2."""
+        a1, a2 = islice(filter(self.is_unit, map(self._ring_candidate, count())), 2)
+        return a1, a2
+
+    def xof(self, tag: int, index: int, data: bytes, length: int) -> bytes:
+        domain = struct.pack("<II", tag | index << 8, self.q)
+        return hashlib.shake_256(domain + data).digest(length)
+
+    def is_unit(self, poly: list[int]) -> bool:
+        """Whether poly has no zero NTT coefficient."""
+
+        def value_at(x: int) -> int:
+            return reduce(lambda total, c: (total * x + c) % self.q, reversed(poly), 0)
+
+        return all(value_at(pow(self.psi, odd, self.q)) for odd in range(1, 2 * N, 2))
+
+    def _ring_candidate(self, index: int) -> list[int]:
+        words = struct.unpack(f"<{8 * N}I", self.xof(0, index, b"", 32 * N))  # over half are kept
+        return [x for x in (word % 2**self.q_bits for word in words) if x < self.q][:N]
+
+
+@cache
+def tesla_sets() -> dict[str, TeslaSet]:
+    rows = read_toml(Path(__file__).with_name("ring_tesla.toml"))
+    return {
+        name: TeslaSet(name=name, **{**row, "core_svp": tuple(row["core_svp"])})
+        for name, row in rows.items()
+    }
