@@ -1,0 +1,1 @@
+"""Writes xclbins for software emulation, with no need for Vitis."""
