@@ -1,0 +1,48 @@
+// Masks, selection and wiped scratch, for code whose branches and addresses must hide its data.
+#pragma once
+
+#include "host/model/secret.hpp"
+#include "host/model/simd/vector.hpp"
+
+namespace pqaccel::model::PQACCEL_UNIT {
+
+// Hides a value from the optimiser, which could otherwise turn a mask back into a branch.
+PQACCEL_INLINE uint32_t opaque(uint32_t value) {
+  asm("" : "+r"(value));
+  return value;
+}
+
+// All ones if a < b, else zero. Both are below 2^31.
+PQACCEL_INLINE uint32_t mask_if_below(uint32_t a, uint32_t b) {
+  return opaque(0 - ((a - b) >> 31));
+}
+
+template <typename Word>
+PQACCEL_INLINE Word select(Word mask, Word if_set, Word if_clear) {
+  return if_clear ^ (mask & (if_set ^ if_clear));
+}
+
+// All ones if the top bit of any lane is set, else zero.
+PQACCEL_INLINE uint32_t mask_if_any_negative(U32 lanes) {
+  return mask_if_below(0, sum_of_lanes(lanes >> 31));
+}
+
+// Turns a mask into a decision that may be branched on. See declassify.
+inline bool reveal(uint32_t mask) {
+  declassify(&mask, sizeof mask);
+  return mask != 0;
+}
+
+// A plain struct that starts uninitialised and is wiped when it goes out of scope.
+template <typename Plain>
+struct Scratch : Plain {
+  Scratch() = default;
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() {
+    std::memset(static_cast<void*>(this), 0, sizeof(Plain));
+    asm volatile("" : : "r"(this) : "memory");
+  }
+};
+
+}  // namespace pqaccel::model::PQACCEL_UNIT

@@ -1,0 +1,101 @@
+#include "host/model/simd/ntt.hpp"
+
+#include "host/model/simd/modular.hpp"
+
+namespace pqaccel::model::PQACCEL_UNIT {
+namespace {
+
+struct Twiddle {
+  U32 value, quotient, odd_quotient;
+};
+
+PQACCEL_INLINE Twiddle for_block(const Twiddles& twiddles, size_t entry) {
+  const U32 quotient = splat(twiddles.tree.quotient[entry]);
+  return {splat(twiddles.tree.value[entry]), quotient, quotient};
+}
+
+template <size_t span>
+PQACCEL_INLINE Twiddle for_lanes(const Twiddles& twiddles, size_t butterfly) {
+  const auto& layer = twiddles.spread[__builtin_ctz(span)];
+  const U32 quotient = load<U32>(layer.quotient + butterfly);
+  return {load<U32>(layer.value + butterfly), quotient, span == 1 ? odd_lanes(quotient) : quotient};
+}
+
+// Harvey's lazy butterflies.
+PQACCEL_INLINE void forward_butterfly(U32& x, U32& y, const Twiddle& w, U32 q) {
+  const U32 product = multiply(y, w.value, w.quotient, w.odd_quotient, q);
+  x = reduce_once(x, q + q);
+  y = x + (q + q) - product;
+  x += product;
+}
+
+PQACCEL_INLINE void inverse_butterfly(U32& x, U32& y, const Twiddle& w, U32 q) {
+  const U32 difference = x + (q + q) - y;
+  x = reduce_once(x + y, q + q);
+  y = multiply(difference, w.value, w.quotient, w.odd_quotient, q);
+}
+
+// Layers whose butterflies lie within a vector: exchanging lanes between two vectors lines them up.
+template <size_t span>
+PQACCEL_INLINE void forward_narrow_layers(const Twiddles& twiddles, uint32_t* poly, size_t n,
+                                          U32 q) {
+  for (size_t i = 0; i < n; i += 2 * kLanes32) {
+    U32 x = load<U32>(poly + i), y = load<U32>(poly + i + kLanes32);
+    exchange<span>(x, y);
+    forward_butterfly(x, y, for_lanes<span>(twiddles, i / 2), q);
+    store(poly + i, x);
+    store(poly + i + kLanes32, y);
+  }
+  if constexpr (span > 1) forward_narrow_layers<span / 2>(twiddles, poly, n, q);
+}
+
+template <size_t span>
+PQACCEL_INLINE void inverse_narrow_layers(const Twiddles& twiddles, uint32_t* poly, size_t n,
+                                          U32 q) {
+  if constexpr (span > 1) inverse_narrow_layers<span / 2>(twiddles, poly, n, q);
+  for (size_t i = 0; i < n; i += 2 * kLanes32) {
+    U32 x = load<U32>(poly + i), y = load<U32>(poly + i + kLanes32);
+    inverse_butterfly(x, y, for_lanes<span>(twiddles, i / 2), q);
+    exchange<span>(x, y);
+    store(poly + i, x);
+    store(poly + i + kLanes32, y);
+  }
+}
+
+}  // namespace
+
+void forward_ntt(const NttPlan& plan, const uint32_t* in, uint32_t* out) {
+  const size_t n = plan.n;
+  const U32 q = splat(plan.q);
+  for (size_t span = n / 2, entry = 1; span >= kLanes32; span /= 2, in = out) {
+    for (size_t block = 0; block < n; block += 2 * span) {
+      const Twiddle w = for_block(plan.forward, entry++);
+      for (size_t i = block; i < block + span; i += kLanes32) {
+        U32 x = load<U32>(in + i), y = load<U32>(in + i + span);
+        forward_butterfly(x, y, w, q);
+        store(out + i, x);
+        store(out + i + span, y);
+      }
+    }
+  }
+  forward_narrow_layers<kLanes32 / 2>(plan.forward, out, n, q);
+}
+
+void inverse_ntt(const NttPlan& plan, uint32_t* poly) {
+  const size_t n = plan.n;
+  const U32 q = splat(plan.q);
+  inverse_narrow_layers<kLanes32 / 2>(plan.inverse, poly, n, q);
+  for (size_t span = kLanes32, blocks = n / (2 * kLanes32); blocks > 0; span *= 2, blocks /= 2) {
+    for (size_t block = 0, entry = blocks; block < n; block += 2 * span) {
+      const Twiddle w = for_block(plan.inverse, entry++);
+      for (size_t i = block; i < block + span; i += kLanes32) {
+        U32 x = load<U32>(poly + i), y = load<U32>(poly + i + span);
+        inverse_butterfly(x, y, w, q);
+        store(poly + i, blocks == 1 ? reduce_once(x, q) : x);
+        store(poly + i + span, blocks == 1 ? reduce_once(y, q) : y);
+      }
+    }
+  }
+}
+
+}  // namespace pqaccel::model::PQACCEL_UNIT

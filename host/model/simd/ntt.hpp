@@ -1,0 +1,18 @@
+// The negacyclic NTT, in place and in constant time, for n >= 2 * kLanes32.
+//
+// The spectrum is in bit-reversed order, except that each run of 2 * kLanes32 values holds its even
+// entries first and then its odd ones. Pointwise work need not care.
+#pragma once
+
+#include "host/model/ntt_plan.hpp"
+#include "host/model/simd/vector.hpp"
+
+namespace pqaccel::model::PQACCEL_UNIT {
+
+// From [0, 4q) to [0, 4q). `in` may be `out`.
+void forward_ntt(const NttPlan& plan, const uint32_t* in, uint32_t* out);
+
+// From [0, 2q) to [0, q). The result is n times too large: fold n_inverse into a factor.
+void inverse_ntt(const NttPlan& plan, uint32_t* poly);
+
+}  // namespace pqaccel::model::PQACCEL_UNIT

@@ -1,0 +1,64 @@
+#include "host/model/tesla.hpp"
+
+#include <algorithm>
+
+#include "host/model/cpu.hpp"
+#include "host/model/record_function.hpp"
+#include "host/model/sha3.hpp"
+#include "host/model/tesla_routines.hpp"
+
+namespace pqaccel::model {
+namespace {
+
+template <typename Plan>
+std::shared_ptr<Plan> make_plan(const TeslaSet& set, const layout::TeslaRing& ring) {
+  auto plan = make_secret_plan<Plan>();
+  plan->q = set.q;
+  plan->q_bits = set.q_bits;
+  plan->omega = set.omega;
+  plan->d = set.d;
+  plan->L = set.L;
+  plan->B = set.B;
+  plan->U = set.U;
+  plan->z_bits = set.z_bits;
+  make_ntt_plan(plan->ntt, layout::kTeslaN, set.q, set.psi);
+  routines<TeslaRoutines>().prepare_ring(*plan, ring);
+  return plan;
+}
+
+}  // namespace
+
+RecordFunction tesla_keygen(const TeslaSet& set, const layout::TeslaKeygenShared& shared) {
+  const auto plan = make_plan<TeslaKeygenPlan>(set, shared.ring);
+  const uint64_t* padding = std::find(std::begin(shared.cdt), std::end(shared.cdt) - 1, UINT64_MAX);
+  plan->cdt_entries = std::copy(shared.cdt, padding, plan->cdt) - plan->cdt;
+  return record_function(routines<TeslaRoutines>().keygen, plan);
+}
+
+RecordFunction tesla_sign(const TeslaSet& set, const layout::TeslaSignShared& shared) {
+  const auto plan = make_plan<TeslaSignPlan>(set, shared.ring);
+  routines<TeslaRoutines>().prepare_sign(*plan, shared.key);
+  return record_function(routines<TeslaRoutines>().sign, plan);
+}
+
+RecordFunction tesla_verify(const TeslaSet& set, const layout::TeslaVerifyShared& shared) {
+  const auto plan = make_plan<TeslaVerifyPlan>(set, shared.ring);
+  routines<TeslaRoutines>().prepare_verify(*plan, shared);
+  return record_function(routines<TeslaRoutines>().verify, plan);
+}
+
+std::optional<layout::TeslaVerifyShared> tesla_verify_shared(const TeslaSet& set,
+                                                             ByteView public_key) {
+  if (public_key.size() != set.public_key_bytes()) return std::nullopt;
+  layout::TeslaVerifyShared shared{};
+  routines<TeslaRoutines>().unpack_public_key(public_key.data(), set.q_bits, shared);
+  for (size_t i = 0; i < layout::kTeslaN; ++i) {
+    if (shared.t1[i] >= set.q || shared.t2[i] >= set.q) return std::nullopt;
+  }
+  shared.ring = set.ring;
+  const uint64_t domain = layout::tesla_domain(layout::kTeslaTagPublicKey, 0, set.q);
+  shake256({bytes_of(domain), public_key}, shared.key_digest, sizeof shared.key_digest);
+  return shared;
+}
+
+}  // namespace pqaccel::model
