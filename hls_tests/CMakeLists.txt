@@ -1,0 +1,63 @@
+# C simulation of the kernels against the model.
+
+# AMD's headers come from Vitis if it is there, and otherwise from the hls4ml package.
+execute_process(
+  COMMAND ${Python3_EXECUTABLE} -c
+          "import importlib.util as u; s = u.find_spec('hls4ml'); print(s.submodule_search_locations[0] if s else '')"
+  OUTPUT_VARIABLE hls4ml OUTPUT_STRIP_TRAILING_WHITESPACE)
+set(amd_headers "")
+foreach(folder "$ENV{XILINX_HLS}/include" "$ENV{XILINX_VITIS}/include"
+               "${hls4ml}/templates/vivado/ap_types")
+  if(NOT amd_headers AND EXISTS "${folder}/ap_int.h")
+    set(amd_headers "${folder}")
+  endif()
+endforeach()
+
+# wrap_for_top(LIST TOP FILES...) appends to LIST a source that includes FILES under TOP's defines,
+# so that one program, compiled as one unit, can hold the benches of many tops.
+function(wrap_for_top list top)
+  get_target_property(defines ${top} COMPILE_DEFINITIONS)
+  list(TRANSFORM defines REPLACE "^([^=]+)=(.*)" "#define \\1 \\2\n" OUTPUT_VARIABLE before)
+  list(TRANSFORM defines REPLACE "^([^=]+)=.*" "#undef \\1\n" OUTPUT_VARIABLE after)
+  list(TRANSFORM ARGN REPLACE ".+" "#include \"\\0\"  // NOLINT\n" OUTPUT_VARIABLE includes)
+  string(CONCAT text ${before} ${includes} ${after})
+  set(wrapper ${CMAKE_CURRENT_BINARY_DIR}/${list}/${top}.cpp)
+  file(CONFIGURE OUTPUT ${wrapper} CONTENT "${text}" @ONLY)
+  set(${list} ${${list}} ${wrapper} PARENT_SCOPE)
+endfunction()
+
+# Every top of the catalog runs its bench. The first top of each source does so once more, with
+# AMD's types in place of ours.
+get_directory_property(tops DIRECTORY ${PROJECT_SOURCE_DIR} BUILDSYSTEM_TARGETS)
+set(families ${tops})
+list(FILTER tops INCLUDE REGEX "^pqaccel_top_")
+list(FILTER families INCLUDE REGEX "^pqaccel_tops_")
+set(seen)
+foreach(top IN LISTS tops)
+  get_target_property(source ${top} SOURCES)
+  cmake_path(GET source STEM stem)
+  set(bench ${CMAKE_CURRENT_SOURCE_DIR}/tops/${stem}_bench.cpp)
+  wrap_for_top(benches ${top} ${bench})
+  if(NOT stem IN_LIST seen)
+    list(APPEND seen ${stem})
+    wrap_for_top(vitis_benches ${top} ${source} ${bench})
+  endif()
+endforeach()
+
+file(GLOB top_tests CONFIGURE_DEPENDS tops/*_test.cpp)
+pqaccel_add_test(kernel_tops_test SOURCES ${benches} ${top_tests}
+                 LIBRARIES ${families} pqaccel_model Threads::Threads)
+
+file(GLOB block_tests CONFIGURE_DEPENDS blocks/*_test.cpp)
+pqaccel_add_test(kernel_blocks_test SOURCES ${block_tests}
+                 LIBRARIES pqaccel_kernel_sim pqaccel_model)
+
+if(amd_headers)
+  pqaccel_add_test(kernel_vitis_types_test SOURCES ${vitis_benches} LIBRARIES pqaccel_model)
+  target_compile_definitions(kernel_vitis_types_test PRIVATE PQ_VITIS)
+  target_compile_options(kernel_vitis_types_test PRIVATE -Wno-unknown-pragmas -Wno-unused-label)
+  target_include_directories(kernel_vitis_types_test SYSTEM PRIVATE ${amd_headers})
+  target_include_directories(kernel_blocks_test SYSTEM PRIVATE ${amd_headers})
+else()
+  message(WARNING "Neither Vitis nor the hls4ml package was found, so tests of ap_uint will skip")
+endif()

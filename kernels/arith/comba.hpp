@@ -1,0 +1,143 @@
+// The parallel Comba multiplier: products in Z_q[x]/(x^n + 1), one column at a time.
+//
+// Column k is the sum over i of a[i] * b[k - i], where b[j - n] stands for q - b[j]. `Lanes`
+// multipliers take that many terms a cycle, and one Barrett unit reduces the finished sums. Both
+// operands are dealt round their banks, so each lane keeps its own part of a, while the words read
+// from b's banks are rotated to the lanes that need them.
+#pragma once
+
+#include "kernels/arith/modulus.hpp"
+#include "kernels/hls/stream.hpp"
+
+namespace pqaccel {
+namespace kernel {
+
+// A barrel shifter: element i becomes what element (i + amount) mod Size was.
+template <unsigned Size, unsigned Step = Size / 2>
+struct Rotator {
+  template <typename T>
+  static PQ_INLINE void rotate(Registers<T, Size>& values, unsigned amount) {
+    Registers<T, Size> turned;
+    PQ_UNROLLED for (unsigned i = 0; i < Size - Step; ++i) turned[i] = values[i + Step];
+    PQ_UNROLLED for (unsigned i = 0; i < Step; ++i) turned[Size - Step + i] = values[i];
+    if ((amount & Step) != 0) {
+      PQ_UNROLLED for (unsigned i = 0; i < Size; ++i) values[i] = turned[i];
+    }
+    Rotator<Size, Step / 2>::rotate(values, amount);
+  }
+};
+
+template <unsigned Size>
+struct Rotator<Size, 0> {
+  template <typename T>
+  static PQ_INLINE void rotate(Registers<T, Size>& /*values*/, unsigned /*amount*/) {}
+};
+
+// Multiplies `Rows` polynomials a by one b in Rows * n^2 / Lanes cycles. n is a power of two from
+// Lanes to MaxN, and coefficients are in [0, q).
+template <typename Modulus, unsigned MaxN, unsigned Lanes, unsigned Rows = 1>
+class Comba {
+  static_assert(is_power_of_two(Lanes) && Lanes <= MaxN, "the lanes must divide a column");
+  static_assert(Rows == 1 || Rows == 2, "a beat holds one column of every row");
+  static_assert(Modulus::kSumBits >= 2 * Modulus::kBits + log2_ceil(MaxN), "a sum must fit");
+
+ public:
+  // Beat `index` of a: coefficients 2 * index and the next, or with two rows, `index` of each.
+  PQ_INLINE void store_a(unsigned index, Beat pair) { store_pair<Lanes>(a_, index, pair); }
+
+  // Coefficients 2 * index and the next.
+  PQ_INLINE void store_b(unsigned index, Beat pair) { store_pair<kWidth>(b_, index, pair); }
+
+  // Writes n beats, each with one coefficient of the first product and, above it, the second.
+  PQ_INLINE void multiply(unsigned n, const Modulus& modulus, Stream<Beat>& out) {
+    const unsigned steps = Rows * n / Lanes;
+    Registers<Sum, Rows> sums;
+    sums.fill(0);
+    unsigned column = 0;
+    unsigned step = 0;
+  comba_columns:
+    for (unsigned cycle = 0; cycle < n * steps; ++cycle) {
+      PQ_PIPELINE;
+      Registers<Sum, Lanes> terms;
+      partial_sums(n, modulus.value(), column, step, terms);
+      Beat coefficients = 0;
+      PQ_UNROLLED for (unsigned row = 0; row < Rows; ++row) {
+        // A single lane serves the rows in turn.
+        const bool served = Lanes >= Rows || step % Rows == row;
+        sums[row] = step == 0 ? Sum(0) : sums[row];
+        sums[row] += served ? terms[row % Lanes] : Sum(0);
+      }
+      const bool last = step + 1 == steps;
+      if (last) {
+        PQ_UNROLLED for (unsigned row = 0; row < Rows; ++row) {
+          coefficients |= Beat{modulus.reduce(sums[row])} << (32 * row);
+        }
+        out.write(coefficients);
+      }
+      column += last ? 1 : 0;
+      step = last ? 0 : step + 1;
+    }
+  }
+
+ private:
+  using Residue = Uint<Modulus::kBits>;
+  using Sum = Uint<Modulus::kSumBits>;
+
+  // The rows share each coefficient of b, so this many are read in a cycle.
+  static constexpr unsigned kWidth = divide_up(Lanes, Rows);
+
+  template <unsigned Count, typename Memory>
+  static PQ_INLINE void store_pair(Memory& memory, unsigned index, Beat pair) {
+    PQ_UNROLLED for (unsigned bank = 0; bank < larger(Count, 2); ++bank) {
+      if (bank / 2 == index % divide_up(Count, 2)) {
+        memory.at(bank % Count, (2 * index + bank % 2) / Count) =
+            bank % 2 == 0 ? low_half(pair) : high_half(pair);
+      }
+    }
+  }
+
+  // Leaves in terms[row] what this step adds to that row's column.
+  PQ_INLINE void partial_sums(unsigned n, uint32_t q, unsigned column, unsigned step,
+                              Registers<Sum, Lanes>& terms) {
+    const unsigned turn = column % kWidth;
+    const int line = static_cast<int>(column / kWidth - step * Lanes / Rows / kWidth);
+    Registers<Residue, kWidth> window;
+    PQ_UNROLLED for (unsigned bank = 0; bank < kWidth; ++bank) {
+      const int address = bank > turn ? line - 1 : line;
+      const uint32_t value = b_.at(bank, address & (n / kWidth - 1));
+      window[bank] = address < 0 ? q - value : value;
+    }
+    Rotator<kWidth>::rotate(window, turn);
+    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
+      terms[lane] = a_.at(lane, step) * window[(kWidth - lane / Rows) % kWidth];
+    }
+    PQ_UNROLLED for (unsigned level = 1; level <= log2_ceil(kWidth); ++level) {
+      PQ_UNROLLED for (unsigned lane = 0; lane < Lanes / 2; ++lane) {
+        if (lane < Lanes >> level) terms[lane] += terms[lane + (Lanes >> level)];
+      }
+    }
+  }
+
+  Banks<Residue, Lanes, Rows * MaxN / Lanes, Comba, 0> a_;
+  Banks<Residue, kWidth, MaxN / kWidth, Comba, 1> b_;
+};
+
+// Multiplies `count` pairs of polynomials, which arrive two coefficients to a beat and leave one.
+template <unsigned MaxN, unsigned Lanes, typename Modulus>
+PQ_INLINE void comba_products(Stream<Beat>& a, Stream<Beat>& b, Stream<Beat>& products, unsigned n,
+                              const Modulus& modulus, uint32_t count) {
+  Comba<Modulus, MaxN, Lanes> comba;
+comba_items:
+  for (uint32_t item = 0; item < count; ++item) {
+  comba_load:
+    for (unsigned i = 0; i < n / 2; ++i) {
+      PQ_PIPELINE;
+      comba.store_a(i, a.read());
+      comba.store_b(i, b.read());
+    }
+    comba.multiply(n, modulus, products);
+  }
+}
+
+}  // namespace kernel
+}  // namespace pqaccel

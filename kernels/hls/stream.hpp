@@ -1,0 +1,93 @@
+// Streams and dataflow regions. A region declares its FIFOs and lists its stages:
+//
+//   PQ_HLS(DATAFLOW);
+//   Stream<uint32_t, 16> samples("samples");
+//   PQ_STAGE(produce(samples, count));
+//   PQ_STAGE(consume(samples, count));
+//   PQ_JOIN();
+//
+// A stage takes `Stream<T>&`, whatever the depth. In simulation the stages run as coroutines and
+// the FIFOs are bounded, so a region that would hang in hardware throws sim::StreamError.
+#pragma once
+
+#include "kernels/hls/portability.hpp"
+
+#ifdef PQ_SIMULATION
+#include "kernels/hls/simulation.hpp"
+#define PQ_STAGE(...) ::pqaccel::kernel::sim::spawn([&] { __VA_ARGS__; })
+#define PQ_JOIN() ::pqaccel::kernel::sim::join()
+#else
+#include <hls_stream.h>
+#define PQ_STAGE(...) __VA_ARGS__
+#define PQ_JOIN()
+#endif
+
+namespace pqaccel {
+namespace kernel {
+
+#if defined(PQ_SIMULATION)
+using sim::Stream;
+#elif defined(PQ_VITIS) && defined(__SYNTHESIS__)
+template <typename T, int Depth = 0>
+using Stream = hls::stream<T, Depth>;
+#else
+template <typename T, int Depth = 0>
+using Stream = hls::stream<T>;
+#endif
+
+// Eight bytes of a record, little-endian: what a core reads or writes in a cycle.
+using Beat = uint64_t;
+
+PQ_INLINE uint32_t low_half(Beat beat) { return static_cast<uint32_t>(beat); }
+PQ_INLINE uint32_t high_half(Beat beat) { return static_cast<uint32_t>(beat >> 32); }
+PQ_INLINE Beat join_halves(uint32_t low, uint32_t high) { return low | Beat{high} << 32; }
+
+template <typename Record>
+constexpr unsigned beats_of() {
+  return sizeof(Record) / sizeof(Beat);
+}
+
+PQ_INLINE void copy_beats(Stream<Beat>& in, Stream<Beat>& out, unsigned count) {
+copy_beats:
+  for (unsigned i = 0; i < count; ++i) {
+    PQ_PIPELINE;
+    out.write(in.read());
+  }
+}
+
+PQ_INLINE void skip_beats(Stream<Beat>& in, unsigned count) {
+skip_beats:
+  for (unsigned i = 0; i < count; ++i) {
+    PQ_PIPELINE;
+    in.read();
+  }
+}
+
+PQ_INLINE void write_zeros(Stream<Beat>& out, unsigned count) {
+write_zeros:
+  for (unsigned i = 0; i < count; ++i) {
+    PQ_PIPELINE;
+    out.write(0);
+  }
+}
+
+template <unsigned Count>
+PQ_INLINE void read_beats(Stream<Beat>& in, Registers<Beat, Count>& value) {
+read_beats:
+  for (unsigned i = 0; i < Count; ++i) {
+    PQ_PIPELINE;
+    value.set(i, in.read());
+  }
+}
+
+template <unsigned Count>
+PQ_INLINE void write_beats(Stream<Beat>& out, const Registers<Beat, Count>& value) {
+write_beats:
+  for (unsigned i = 0; i < Count; ++i) {
+    PQ_PIPELINE;
+    out.write(value.get(i));
+  }
+}
+
+}  // namespace kernel
+}  // namespace pqaccel

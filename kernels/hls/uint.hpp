@@ -1,0 +1,92 @@
+// Uint<N>: an unsigned integer of exactly N bits, N <= 128. It is ap_uint<N> under Vitis, and
+// elsewhere a masked native integer, which simulates many times faster.
+//
+// Between two Uints, + and * widen so that nothing is lost; shifts, += and assignment wrap. For
+// anything else, convert to a native integer first: there the two types need not agree.
+#pragma once
+
+#include <type_traits>
+
+#include "kernels/hls/portability.hpp"
+
+#ifdef PQ_VITIS
+#include <ap_int.h>
+#endif
+
+namespace pqaccel {
+namespace kernel {
+
+constexpr unsigned bit_length(uint64_t value) { return value == 0 ? 0 : 1 + bit_length(value / 2); }
+constexpr unsigned log2_ceil(uint64_t value) { return bit_length(value - 1); }
+constexpr bool is_power_of_two(uint64_t value) { return value != 0 && (value & (value - 1)) == 0; }
+constexpr unsigned divide_up(unsigned a, unsigned b) { return (a + b - 1) / b; }
+constexpr unsigned smaller(unsigned a, unsigned b) { return a < b ? a : b; }
+constexpr unsigned larger(unsigned a, unsigned b) { return a < b ? b : a; }
+
+// bits <= 64.
+constexpr uint64_t low_mask(unsigned bits) {
+  return bits == 64 ? ~uint64_t{0} : (uint64_t{1} << bits) - 1;
+}
+
+#ifdef PQ_VITIS
+
+template <int Bits>
+using Uint = ap_uint<Bits>;
+
+#else
+
+#ifdef __BAMBU__
+using Uint128 = unsigned _BitInt(128);
+#else
+__extension__ using Uint128 = unsigned __int128;
+#endif
+
+template <int Bits>
+class Uint {
+  static_assert(Bits >= 1 && Bits <= 128, "Uint holds 1 to 128 bits");
+
+ public:
+  using Native = std::conditional_t<(Bits <= 32), uint32_t,
+                                    std::conditional_t<(Bits <= 64), uint64_t, Uint128> >;
+
+  Uint() = default;
+  PQ_INLINE Uint(Native value) : value_(value & (~Native{0} >> (8 * sizeof(Native) - Bits))) {}
+  template <int Other>
+  PQ_INLINE Uint(Uint<Other> other) : Uint(static_cast<Native>(other.value_)) {}
+
+  PQ_INLINE operator Native() const { return value_; }
+
+  // 0 <= shift < Bits.
+  template <typename Shift>
+  PQ_INLINE Uint operator>>(Shift shift) const {
+    return value_ >> shift;
+  }
+  template <typename Shift>
+  PQ_INLINE Uint operator<<(Shift shift) const {
+    return value_ << shift;
+  }
+
+  template <int Other>
+  PQ_INLINE Uint<larger(Bits, Other) + 1> operator+(Uint<Other> other) const {
+    return static_cast<typename Uint<larger(Bits, Other) + 1>::Native>(value_) + other.value_;
+  }
+  template <int Other>
+  PQ_INLINE Uint<Bits + Other> operator*(Uint<Other> other) const {
+    return static_cast<typename Uint<Bits + Other>::Native>(value_) * other.value_;
+  }
+  template <int Other>
+  PQ_INLINE Uint& operator+=(Uint<Other> other) {
+    return *this = Uint(value_ + static_cast<Native>(other.value_));
+  }
+
+ private:
+  template <int Other>
+  friend class Uint;
+
+  Native value_;
+};
+
+#endif
+
+}  // namespace kernel
+}  // namespace pqaccel

@@ -1,0 +1,76 @@
+// Keccak-f[1600] (FIPS 202, section 3) at one round a cycle.
+#pragma once
+
+#include "kernels/hls/portability.hpp"
+
+namespace pqaccel {
+namespace kernel {
+
+constexpr unsigned kKeccakLanes = 25;
+constexpr unsigned kKeccakRounds = 24;
+
+// Lane (x, y) is element x + 5y.
+using KeccakState = Registers<uint64_t, kKeccakLanes>;
+
+struct KeccakTables {
+  uint64_t round_constants[kKeccakRounds];
+  unsigned rotations[kKeccakLanes];
+};
+
+// Algorithms 5 and 6 (iota) and 2 (rho) of the standard.
+constexpr KeccakTables make_keccak_tables() {
+  KeccakTables tables{};
+  unsigned lfsr = 1;
+  unsigned x = 1;
+  unsigned y = 0;
+  for (unsigned t = 0; t < kKeccakRounds; ++t) {
+    for (unsigned j = 0; j < 7; ++j) {
+      tables.round_constants[t] |= uint64_t{lfsr & 1} << ((1U << j) - 1);
+      lfsr = (lfsr << 1) ^ (lfsr >> 7) * 0x171;
+    }
+    tables.rotations[x + 5 * y] = (t + 1) * (t + 2) / 2 % 64;
+    const unsigned next_y = (2 * x + 3 * y) % 5;
+    x = y;
+    y = next_y;
+  }
+  return tables;
+}
+
+constexpr KeccakTables kKeccak = make_keccak_tables();
+
+PQ_INLINE uint64_t rotate_left(uint64_t lane, unsigned bits) {
+  return lane << bits | lane >> (-bits % 64);
+}
+
+PQ_INLINE void keccak_round(KeccakState& state, uint64_t round_constant) {
+  Registers<uint64_t, 5> parity;
+  PQ_UNROLLED for (unsigned x = 0; x < 5; ++x) {
+    parity[x] = state[x] ^ state[x + 5] ^ state[x + 10] ^ state[x + 15] ^ state[x + 20];
+  }
+  KeccakState moved;
+  PQ_UNROLLED for (unsigned x = 0; x < 5; ++x) {
+    const uint64_t theta = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
+    PQ_UNROLLED for (unsigned y = 0; y < 5; ++y) {
+      moved[y + 5 * ((2 * x + 3 * y) % 5)] =
+          rotate_left(state[x + 5 * y] ^ theta, kKeccak.rotations[x + 5 * y]);
+    }
+  }
+  PQ_UNROLLED for (unsigned y = 0; y < 25; y += 5) {
+    PQ_UNROLLED for (unsigned x = 0; x < 5; ++x) {
+      state[x + y] = moved[x + y] ^ (~moved[(x + 1) % 5 + y] & moved[(x + 2) % 5 + y]);
+    }
+  }
+  state[0] ^= round_constant;
+}
+
+// Each call site is a copy of the hardware.
+PQ_INLINE void keccak_permute(KeccakState& state) {
+keccak_rounds:
+  for (unsigned round = 0; round < kKeccakRounds; ++round) {
+    PQ_PIPELINE;
+    keccak_round(state, kKeccak.round_constants[round]);
+  }
+}
+
+}  // namespace kernel
+}  // namespace pqaccel

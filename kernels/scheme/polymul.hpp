@@ -1,0 +1,137 @@
+// The cores of the `comba` and `sparse` kernels, with n and q given at run time
+// (kernels/interface/polymul_layout.hpp).
+#pragma once
+
+#include "kernels/arith/comba.hpp"
+#include "kernels/arith/sparse.hpp"
+#include "kernels/io/bit_packing.hpp"
+
+namespace pqaccel {
+namespace kernel {
+
+struct PolymulShape {
+  uint32_t n;
+  uint32_t q;
+  uint32_t weight;
+};
+
+// Forces each value into its range, so that no launch reads memory that it did not write.
+PQ_INLINE PolymulShape read_polymul_shape(Stream<Beat>& in) {
+  const Beat n_and_q = in.read();
+  const uint32_t weight = low_half(in.read());
+  skip_beats(in, beats_of<layout::PolymulShared>() - 2);
+  const uint32_t asked = low_half(n_and_q);
+  const uint32_t n = is_power_of_two(asked)
+                         ? smaller(larger(asked, layout::kMinDegree), layout::kMaxDegree)
+                         : layout::kMinDegree;
+  return {n, larger(high_half(n_and_q) & layout::kMaxModulus, 2), smaller(weight, n)};
+}
+
+// A ring with fewer coefficients than lanes is embedded in a larger one, by x -> x^stride.
+template <unsigned Lanes>
+PQ_INLINE unsigned comba_stride(unsigned n) {
+  unsigned stride = 1;
+  PQ_UNROLLED for (unsigned degree = layout::kMinDegree; degree < Lanes; degree *= 2) {
+    PQ_HLS(UNROLL);
+    stride = n == degree ? Lanes / degree : stride;
+  }
+  return stride;
+}
+
+template <unsigned Lanes>
+void spread_operands(Stream<Beat>& in, Stream<Beat>& ring, Stream<Beat>& degree, Stream<Beat>& a,
+                     Stream<Beat>& b, uint32_t count) {
+  const PolymulShape shape = read_polymul_shape(in);
+  const unsigned stride = comba_stride<Lanes>(shape.n);
+  const unsigned n = larger(shape.n, Lanes);
+  ring.write(join_halves(n, shape.q));
+  degree.write(shape.n);
+  Beat pair = 0;
+spread_operands:
+  for (uint64_t i = 0; i < uint64_t{count} * n; ++i) {
+    PQ_PIPELINE;
+    const unsigned phase = i & (stride - 1);
+    if (phase == 0) pair = in.read();
+    const Beat spread = phase == 0 ? low_half(pair) : phase == stride / 2 ? high_half(pair) : 0;
+    const Beat beat = stride == 1 ? pair : spread;
+    if ((i & (n / 2)) == 0) {
+      a.write(beat);
+    } else {
+      b.write(beat);
+    }
+  }
+}
+
+template <unsigned Lanes>
+void multiply_operands(Stream<Beat>& ring, Stream<Beat>& a, Stream<Beat>& b, Stream<Beat>& products,
+                       uint32_t count) {
+  const Beat n_and_q = ring.read();
+  const RuntimeModulus<72> modulus(high_half(n_and_q));
+  comba_products<layout::kMaxDegree, Lanes>(a, b, products, low_half(n_and_q), modulus, count);
+}
+
+template <unsigned Lanes>
+void gather_products(Stream<Beat>& degree, Stream<Beat>& products, Stream<Beat>& out,
+                     uint32_t count) {
+  const unsigned n = degree.read();
+  const unsigned stride = comba_stride<Lanes>(n);
+  BitPacker<32> packer;
+gather_products:
+  for (uint64_t i = 0; i < uint64_t{count} * larger(n, Lanes); ++i) {
+    PQ_PIPELINE;
+    const Beat coefficient = products.read();
+    if ((i & (stride - 1)) == 0) packer.write(out, coefficient);
+  }
+}
+
+template <unsigned Lanes>
+void comba_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+  PQ_HLS(DATAFLOW);
+  Stream<Beat, 2> ring("ring");
+  Stream<Beat, 2> degree("degree");
+  // The next operands wait here whole, to be loaded side by side.
+  Stream<Beat, layout::kMaxDegree / 2> a("a");
+  Stream<Beat, layout::kMaxDegree / 2> b("b");
+  Stream<Beat, 16> products("products");
+  PQ_STAGE(spread_operands<Lanes>(in, ring, degree, a, b, count));
+  PQ_STAGE(multiply_operands<Lanes>(ring, a, b, products, count));
+  PQ_STAGE(gather_products<Lanes>(degree, products, out, count));
+  PQ_JOIN();
+}
+
+struct ReducingSink {
+  const RuntimeModulus<42>& modulus;
+  Stream<Beat>& out;
+  BitPacker<32> packer;
+
+  // Adding kMaxDegree * q makes any sum positive, and leaves it below 2^42.
+  PQ_INLINE void take(unsigned /*column*/, const Registers<int64_t, 1>& sums) {
+    packer.write(out, modulus.reduce(sums[0] + uint64_t{modulus.value()} * layout::kMaxDegree));
+  }
+};
+
+template <unsigned Lanes>
+void sparse_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+  const PolymulShape shape = read_polymul_shape(in);
+  const RuntimeModulus<42> modulus(shape.q);
+  SparseMultiplier<layout::kMaxDegree, layout::kMaxDegree, Lanes, 1, 32> sparse;
+sparse_items:
+  for (uint32_t item = 0; item < count; ++item) {
+    BitUnpacker<32> fields;
+  sparse_operands:
+    for (unsigned i = 0; i < 2 * shape.n; ++i) {
+      PQ_PIPELINE;
+      const uint64_t field = fields.read(in);
+      if (i < shape.n) {
+        sparse.store(i, field);
+      } else {
+        sparse.store_term(i - shape.n, static_cast<uint16_t>(field));
+      }
+    }
+    ReducingSink sink{modulus, out, {}};
+    sparse.multiply(shape.n, shape.weight, sink);
+  }
+}
+
+}  // namespace kernel
+}  // namespace pqaccel

@@ -1,0 +1,124 @@
+// Ring-TESLA verification (docs/ring-tesla.md).
+#pragma once
+
+#include "kernels/arith/sparse.hpp"
+#include "kernels/interface/cycle_model.hpp"
+#include "kernels/sampler/challenge.hpp"
+#include "kernels/scheme/tesla_common.hpp"
+
+namespace pqaccel {
+namespace kernel {
+namespace tesla {
+
+// Sends the ring and each z to the multiplier, and all else to `claims`: the key digest and the
+// columns of t1 and t2, then for each item its message, whether z is short, and its commitment.
+template <typename Set>
+void parse_signatures(Stream<Beat>& in, Stream<Beat>& ring, Stream<Beat>& operands,
+                      Stream<Beat>& claims, uint32_t count) {
+  RingRows rows;
+  rows.load(in);
+  rows.send_columns(ring);
+  copy_beats(in, claims, kSeedBeats);
+  skip_beats(in, kSeedBeats);
+  rows.load(in);
+  rows.send_columns(claims);
+parse_signatures:
+  for (uint32_t item = 0; item < count; ++item) {
+    copy_beats(in, claims, kMessageBeats);
+    BitUnpacker<2 * Set::kZBits> pairs;
+    bool all_short = true;
+  unpack_response:
+    for (unsigned i = 0; i < kN / 2; ++i) {
+      PQ_PIPELINE;
+      const uint64_t pair = pairs.read(in);
+      const uint32_t first = pair & low_mask(Set::kZBits);
+      const uint32_t second = pair >> Set::kZBits;
+      all_short &= is_short<Set>(first) & is_short<Set>(second);
+      operands.write(centred_pair<Set>(first, second));
+    }
+    claims.write(all_short ? 1 : 0);
+    skip_beats(in, kResponseFieldBeats - response_beats<Set>());
+    copy_beats(in, claims, kSeedBeats);
+    skip_beats(in, beats_of<layout::TeslaSignature>() - kResponseFieldBeats - kSeedBeats);
+  }
+}
+
+template <typename Set>
+struct HighPartSink {
+  Stream<Beat>& products;
+  HashBuffer<kCommitmentInputBeats>& hash;
+  BitPacker<8> packer;
+
+  // az - tc mod q. |tc| < omega * q, so the offset makes it positive.
+  static PQ_INLINE uint32_t difference(uint32_t az, int64_t tc) {
+    const FixedModulus<Set::kQ, Set::kQBits + bit_length(2 * Set::kOmega + 1)> modulus{};
+    return modulus.reduce(uint64_t{Set::kQ} * Set::kOmega + az - tc);
+  }
+
+  template <typename Sums>
+  PQ_INLINE void take(unsigned /*column*/, const Sums& tc) {
+    const Beat az = products.read();
+    packer.write(
+        hash, kHighPartsAt,
+        high_parts<Set>(difference(low_half(az), tc[0]), difference(high_half(az), tc[1])));
+  }
+};
+
+// Subtracts t * c from the products, hashes the high parts, and writes a StatusWord.
+template <typename Set, unsigned SparseLanes>
+void check_claims(Stream<Beat>& claims, Stream<Beat>& products, Stream<Beat>& out, uint32_t count) {
+  HashBuffer<kCommitmentInputBeats> hash;
+  SparseMultiplier<kN, Set::kOmega, SparseLanes, 2, 32> sparse;
+  Seed key_digest;
+  read_beats(claims, key_digest);
+  sparse.load(claims, kN);
+check_claims:
+  for (uint32_t item = 0; item < count; ++item) {
+    Seed unused_coins;
+    Digest digest;
+    digest_message<Set>(claims, key_digest, hash, unused_coins, digest);
+    bool valid = claims.read() != 0;
+    Seed commitment;
+    read_beats(claims, commitment);
+
+    hash.put(0, commitment);
+    Challenge<kN, Set::kOmega> challenge;
+    challenge.encode(hash);
+  store_terms:
+    for (unsigned i = 0; i < Set::kOmega; ++i) {
+      PQ_PIPELINE;
+      sparse.store_term(i, challenge.term(i));
+    }
+
+    hash[0] = domain<Set>(layout::kTeslaTagCommitment);
+    hash.put(1, digest);
+    HighPartSink<Set> sink{products, hash, {}};
+    sparse.multiply(kN, Set::kOmega, sink);
+    hash.shake256(8 * kCommitmentInputBeats, kSeedBeats);
+  compare_commitments:
+    for (unsigned i = 0; i < kSeedBeats; ++i) {
+      PQ_PIPELINE;
+      valid &= hash[i] == commitment.get(i);
+    }
+    out.write(valid ? layout::kOk : layout::kInvalid);
+    write_zeros(out, beats_of<layout::StatusWord>() - 1);
+  }
+}
+
+template <typename Set, unsigned Lanes>
+void verify_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+  PQ_HLS(DATAFLOW);
+  Stream<Beat, 32> ring("ring");
+  Stream<Beat, kN / 2> operands("operands");
+  Stream<Beat, 4 * kMessageBeats> claims("claims");
+  Stream<Beat, kN> products("products");
+  PQ_STAGE(parse_signatures<Set>(in, ring, operands, claims, count));
+  PQ_STAGE(multiply_by_ring<Set, Lanes>(ring, operands, products, count));
+  PQ_STAGE(check_claims<Set, cycles::tesla_sparse_lanes(Set::kOmega, Lanes)>(claims, products, out,
+                                                                             count));
+  PQ_JOIN();
+}
+
+}  // namespace tesla
+}  // namespace kernel
+}  // namespace pqaccel
