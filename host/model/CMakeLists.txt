@@ -36,3 +36,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   add_vector_unit(avx2 32 -mavx2 -mbmi -mbmi2)
   add_vector_unit(avx512 64 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2)
 endif()
+
+if(PQACCEL_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,265 @@
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <map>
+#include <numeric>
+#include <sstream>
+
+#include "host/model/polymul.hpp"
+#include "host/model/sha3.hpp"
+#include "host/model/tests/block_routines.hpp"
+#include "host/model/tests/tesla_support.hpp"
+
+namespace pqaccel::model::test {
+namespace {
+
+using layout::kTeslaN;
+using layout::TeslaKeygenOutput;
+using layout::TeslaSignature;
+using layout::TeslaVerifyInput;
+
+template <typename Body>
+void on_every_set_and_unit(const Body& body) {
+  for (const TeslaSet* set : tesla_sets()) {
+    SCOPED_TRACE(std::string(set->name));
+    on_every_unit([&] { body(*set); });
+  }
+}
+
+std::string short_digest(std::initializer_list<ByteView> parts) {
+  uint8_t digest[16];
+  shake256(parts, digest, sizeof digest);
+  return hex(digest);
+}
+
+Records<TeslaVerifyInput> signed_messages(const TeslaKey& key,
+                                          const Records<layout::TeslaMessage>& messages) {
+  const auto signatures = run<TeslaSignature>(key.sign, messages);
+  Records<TeslaVerifyInput> items(messages.size());
+  for (size_t i = 0; i < items.size(); ++i) items[i] = {messages[i], signatures[i]};
+  return items;
+}
+
+size_t count_valid(const RecordFunction& verify, const Records<TeslaVerifyInput>& items) {
+  size_t valid = 0;
+  for (const layout::StatusWord& word : run<layout::StatusWord>(verify, items)) {
+    EXPECT_TRUE(word.status == layout::kOk || word.status == layout::kInvalid);
+    valid += word.status == layout::kOk;
+  }
+  return valid;
+}
+
+// Batches of every size around the lane counts give what each item gives alone.
+template <typename Out, typename In>
+void expect_batches_match_single_items(const RecordFunction& function, const Records<In>& in) {
+  Records<Out> alone;
+  for (const In& item : in) alone.push_back(run<Out>(function, &item, 1, 1)[0]);
+  for (const size_t count : {0, 2, 3, 4, 5, 7, 8, 9, 17}) {
+    const auto batch = run<Out>(function, in.data(), count, count);
+    for (size_t i = 0; i < count; ++i) {
+      EXPECT_EQ(std::memcmp(&batch[i], &alone[i], sizeof(Out)), 0) << i << " of " << count;
+    }
+  }
+}
+
+// Under the public key t1 = t2 = 0 the challenge drops out, so any z can be given the right hash.
+TeslaVerifyInput forge_for_zero_key(const TeslaSet& set, const std::vector<int32_t>& z) {
+  Records<uint32_t> operands(4 * kTeslaN), fields(kTeslaN);
+  for (size_t i = 0; i < kTeslaN; ++i) {
+    operands[i] = set.ring.a1[i];
+    operands[2 * kTeslaN + i] = set.ring.a2[i];
+    operands[kTeslaN + i] = operands[3 * kTeslaN + i] = (z[i] + set.q) % set.q;
+    fields[i] = z[i] + set.B;
+  }
+  const auto v =
+      run<uint32_t>(dense_product({kTeslaN, set.q, 0, {}}), operands.data(), 2, 2 * kTeslaN);
+  uint8_t high[kTeslaN];
+  for (size_t i = 0; i < kTeslaN; ++i) high[i] = (v[i] >> set.d) + 16 * (v[kTeslaN + i] >> set.d);
+  TeslaVerifyInput item{{64, 1, {}, {}, {}}, {}};
+  shake256({bytes_of(layout::tesla_domain(layout::kTeslaTagCommitment, 0, set.q)),
+            {item.message.bytes, 64},
+            high},
+           item.signature.commitment, sizeof item.signature.commitment);
+  routines<BlockRoutines>().pack_bits(fields.data(), kTeslaN, set.z_bits, item.signature.z);
+  return item;
+}
+
+uint32_t largest_sum(const int16_t* poly, size_t omega) {
+  std::vector<uint32_t> sizes(kTeslaN);
+  std::transform(poly, poly + kTeslaN, sizes.begin(), [](int value) { return std::abs(value); });
+  std::sort(sizes.begin(), sizes.end());
+  return std::accumulate(sizes.end() - omega, sizes.end(), 0u);
+}
+
+}  // namespace
+
+TEST(Tesla, MatchesTheNumpyReference) {
+  std::ifstream file(PQACCEL_MODEL_TESTS "/ring_tesla_digests.txt");
+  size_t rows = 0;
+  for (std::string line; std::getline(file, line);) {
+    if (line[0] == '#') continue;
+    ++rows;
+    SCOPED_TRACE(line);
+    std::string name, key_digest, signature_digest;
+    uint32_t length = 0;
+    std::istringstream(line) >> name >> length >> key_digest >> signature_digest;
+    const TeslaSet& set = tesla_set(name);
+    on_every_unit([&] {
+      Bytes stream(64 + length);
+      shake256({name + " " + std::to_string(length)}, stream.data(), stream.size());
+      Records<layout::TeslaKeygenInput> seed(1);
+      std::memcpy(seed[0].seed, stream.data(), 32);
+      const TeslaKey key(set, seed);
+      EXPECT_EQ(short_digest({key.public_key}), key_digest);
+
+      const bool is_long = length > layout::kTeslaShortMessageBytes;
+      layout::TeslaMessage message{is_long ? 64 : length, is_long, {}, {}, {}};
+      std::memcpy(message.coins, stream.data() + 32, 32);
+      if (is_long) {
+        shake256({bytes_of(layout::tesla_domain(layout::kTeslaTagMessage, 0, set.q)),
+                  key.record.signing_key.key_digest, ByteView(stream).slice(64, length)},
+                 message.bytes, 64);
+      } else {
+        std::memcpy(message.bytes, stream.data() + 64, length);
+      }
+      const auto items = signed_messages(key, {message});
+      const TeslaSignature& signature = items[0].signature;
+      EXPECT_EQ(short_digest({{signature.z, set.z_bytes()}, signature.commitment}),
+                signature_digest);
+      EXPECT_EQ(count_valid(key.verify, items), 1u);
+    });
+  }
+  EXPECT_EQ(rows, 7 * tesla_sets().size());
+}
+
+// The widest unit signs 20,000; each narrower one must give the same bytes for a tenth of them.
+TEST(Tesla, EverySignatureVerifiesAtTheExpectedAttemptRate) {
+  const std::map<std::string_view, double> rates{
+      {"ring-tesla-i", 3.44}, {"ring-tesla-ii", 3.17}, {"ring-tesla-hw", 3.89}};
+  constexpr size_t kBatches = 40, kBatch = 500;
+  for (const TeslaSet* set : tesla_sets()) {
+    SCOPED_TRACE(std::string(set->name));
+    const ScopedVectorUnit widest(available_vector_units().back());
+    const auto seeds = tesla_seeds(kBatches);
+    double attempts = 0;
+    for (size_t batch = 0; batch < kBatches; ++batch) {
+      const TeslaKey key(*set, {seeds[batch]});
+      const auto messages = tesla_messages(kBatch, batch);
+      const auto items = signed_messages(key, messages);
+      ASSERT_EQ(count_valid(key.verify, items), kBatch);
+      for (const TeslaVerifyInput& item : items) attempts += item.signature.attempts;
+      if (batch % 10 != 0) continue;
+      on_every_unit([&] {
+        const TeslaKey same_key(*set, {seeds[batch]});
+        const auto same = signed_messages(same_key, messages);
+        EXPECT_EQ(std::memcmp(same.data(), items.data(), kBatch * sizeof items[0]), 0);
+        EXPECT_EQ(count_valid(same_key.verify, items), kBatch);
+      });
+    }
+    // Four standard errors of a geometric count. The thesis's 4.35, 2.94 and 2.5 are outside them.
+    const double rate = rates.at(set->name), count = kBatches * kBatch;
+    EXPECT_NEAR(attempts / count, rate, 4 * std::sqrt(rate * (rate - 1) / count));
+  }
+}
+
+TEST(Tesla, EveryBitOfASignatureCounts) {
+  on_every_set_and_unit([](const TeslaSet& set) {
+    const TeslaKey key(set);
+    const TeslaVerifyInput good = signed_messages(key, tesla_messages(1))[0];
+    size_t valid = 0;
+    for (size_t byte = 0; byte < set.signature_bytes(); ++byte) {
+      Records<TeslaVerifyInput> items(8, good);
+      for (size_t bit = 0; bit < 8; ++bit) {
+        TeslaSignature& bad = items[bit].signature;
+        (byte < set.z_bytes() ? bad.z[byte] : bad.commitment[byte - set.z_bytes()]) ^= 1 << bit;
+      }
+      valid += count_valid(key.verify, items);
+    }
+    EXPECT_EQ(valid, 0u);
+    EXPECT_EQ(count_valid(key.verify, {good}), 1u);
+  });
+}
+
+TEST(Tesla, AnotherMessageOrKeyIsRefused) {
+  on_every_set_and_unit([](const TeslaSet& set) {
+    const TeslaKey key(set), other(set, {tesla_seeds(2)[1]});
+    auto items = signed_messages(key, Records<layout::TeslaMessage>(2, {5, 0, {}, {}, {1, 2, 3}}));
+    EXPECT_EQ(count_valid(other.verify, items), 0u);
+    items[0].message.bytes[4] ^= 1;
+    items[1].message.length += 1;
+    EXPECT_EQ(count_valid(key.verify, items), 0u);
+  });
+}
+
+TEST(Tesla, AForgedZIsRefusedFromJustPastTheBound) {
+  on_every_set_and_unit([](const TeslaSet& set) {
+    const auto verify =
+        tesla_verify(set, tesla_verify_shared(set, Bytes(set.public_key_bytes())).value());
+    const auto bound = static_cast<int32_t>(set.B - set.U);
+    for (const size_t place : {0, 15, 273, 511}) {
+      for (const int32_t value : {bound, -bound, bound + 1, -bound - 1}) {
+        std::vector<int32_t> z(kTeslaN, 7);
+        z[place] = value;
+        EXPECT_EQ(count_valid(verify, {forge_for_zero_key(set, z)}), std::abs(value) == bound);
+      }
+    }
+  });
+}
+
+TEST(Tesla, ABatchGivesWhatItsItemsGiveAlone) {
+  on_every_set_and_unit([](const TeslaSet& set) {
+    const TeslaKey key(set);
+    if (set.name == "ring-tesla-i") {  // the one set that often redraws
+      expect_batches_match_single_items<TeslaKeygenOutput>(tesla_keygen(set, set.keygen_shared()),
+                                                           tesla_seeds(17));
+    }
+    expect_batches_match_single_items<TeslaSignature>(key.sign, tesla_messages(17));
+    auto items = signed_messages(key, tesla_messages(17));
+    for (size_t i = 0; i < items.size(); i += 3) items[i].signature.z[i] ^= 1;
+    expect_batches_match_single_items<layout::StatusWord>(key.verify, items);
+  });
+}
+
+TEST(Tesla, NoiseIsKeptUpToItsBoundExactly) {
+  on_every_set_and_unit([](TeslaSet set) {
+    const layout::TeslaSigningKey key = TeslaKey(set).record.signing_key;
+    set.U = largest_sum(key.s, set.omega);
+    EXPECT_EQ(hex(bytes_of(TeslaKey(set).record.signing_key.s)), hex(bytes_of(key.s)));
+    set.U -= 1;
+    EXPECT_LE(largest_sum(TeslaKey(set).record.signing_key.s, set.omega), set.U);
+  });
+}
+
+TEST(Tesla, ALoopThatGivesUpReleasesNothing) {
+  on_every_unit([] {
+    TeslaSet set = tesla_set("ring-tesla-i");
+    const TeslaKey key(set);
+    const auto zero_ring = tesla_sign(set, {{}, key.record.signing_key});  // w is always too small
+    const TeslaSignature no_signature{{}, {}, layout::kGaveUp, layout::kTeslaMaxAttempts, {}};
+    for (const TeslaSignature& signature : run<TeslaSignature>(zero_ring, tesla_messages(3))) {
+      EXPECT_EQ(hex(bytes_of(signature)), hex(bytes_of(no_signature)));
+    }
+    set.U = 0;
+    set.cdt_entries = 1;
+    const TeslaKeygenOutput no_key{{}, {}, {layout::kGaveUp, {}}};
+    EXPECT_EQ(hex(bytes_of(TeslaKey(set).record)), hex(bytes_of(no_key)));
+  });
+}
+
+TEST(Tesla, APublicKeyNeedsItsLengthAndReducedCoefficients) {
+  on_every_set_and_unit([](const TeslaSet& set) {
+    EXPECT_FALSE(tesla_verify_shared(set, Bytes(set.public_key_bytes() - 1)));
+    EXPECT_FALSE(tesla_verify_shared(set, Bytes(set.public_key_bytes() + 1)));
+    for (const size_t place : {0, 511, 512, 1023}) {
+      for (const uint32_t value : {set.q - 1, set.q}) {
+        std::vector<uint32_t> t(2 * kTeslaN);
+        t[place] = value;
+        Bytes packed(set.public_key_bytes());
+        routines<BlockRoutines>().pack_bits(t.data(), t.size(), set.q_bits, packed.data());
+        EXPECT_EQ(tesla_verify_shared(set, packed).has_value(), value < set.q);
+      }
+    }
+  });
+}
+
+}  // namespace pqaccel::model::test
