@@ -1,0 +1,44 @@
+#include "host/device/device_backend.hpp"
+
+#include "host/device/device_executor.hpp"
+#include "host/device/launch_size.hpp"
+
+namespace pqaccel::device {
+namespace {
+
+class DeviceBackend : public Backend {
+ public:
+  DeviceBackend(const Options& options, std::string_view family) : pool_(options, family) {}
+
+  std::string description() const override {
+    const bool stand_in = pool_.setup.emulator && pool_.target.kind != BackendKind::kSwEmu;
+    return std::string(pool_.target.backend) + " (" + (stand_in ? "emulated stand-in, " : "") +
+           "XRT " + pool_.setup.version + ", " +
+           (pool_.options.api == HostApi::kXrt ? "native API, " : "OpenCL, ") +
+           std::to_string(pool_.size()) + (pool_.size() == 1 ? " device)" : " devices)");
+  }
+
+  std::vector<std::string> kernels() const override { return pool_.image().kernels(); }
+
+  size_t executor_count(std::string_view kernel) const override {
+    return kLaunchesPerUnit * pool_.image().units_of(kernel).size() * pool_.size();
+  }
+
+  Executor& executor(size_t index) override {
+    const std::lock_guard lock(mutex_);
+    return executors_.try_emplace(index, pool_, index).first->second;
+  }
+
+ private:
+  DevicePool pool_;
+  std::mutex mutex_;
+  std::map<size_t, DeviceExecutor> executors_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> open_device_backend(const Options& options, std::string_view family) {
+  return std::make_unique<DeviceBackend>(options, family);
+}
+
+}  // namespace pqaccel::device

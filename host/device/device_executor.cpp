@@ -1,0 +1,95 @@
+#include "host/device/device_executor.hpp"
+
+#include <openssl/crypto.h>
+
+#include "host/base/interrupt.hpp"
+#include "host/device/launch_size.hpp"
+
+namespace pqaccel::device {
+namespace {
+
+// The model's results are made in pieces of about this size.
+constexpr size_t kComparedBytes = size_t{128} << 10;
+
+}  // namespace
+
+const ComputeUnit& DeviceExecutor::unit_for(const Job& job) const {
+  const std::vector<ComputeUnit>& units = pool_.image().units_of(job.kernel);
+  return units[index_ / pool_.size() % units.size()];
+}
+
+size_t DeviceExecutor::capacity(const Job& job) {
+  const size_t units = pool_.image().units_of(job.kernel).size();
+  const bool guest = index_ >= kLaunchesPerUnit * units * pool_.size();
+  const LaunchRoom room{pool_.size(), pool_.image().unit_count(), unit_for(job).bank_share, guest};
+  return items_per_launch(pool_.target, room, job);
+}
+
+// Sized for a full launch, so that buffers grow between jobs and never within one.
+std::unique_ptr<Launcher> DeviceExecutor::new_launcher(const Job& job) {
+  const ComputeUnit& unit = unit_for(job);
+  const size_t items = capacity(job);
+  for (;;) {
+    const std::shared_ptr<OpenDevice> device = pool_.device_for(index_);
+    try {
+      return std::make_unique<Launcher>(device, unit, job, items);
+    } catch (const DeviceError& error) {
+      if (!pool_.retire(*device, error.what())) throw;
+    }
+  }
+}
+
+uint8_t* DeviceExecutor::input(const Job& job, size_t /*count*/) {
+  std::unique_ptr<Launcher>& launcher = launchers_[&unit_for(job)];
+  if (!launcher || &launcher->device() != pool_.device_for(index_).get() ||
+      !launcher->can_run(job, capacity(job))) {
+    launcher.reset();  // first, since the bank may not hold both
+    launcher = new_launcher(job);
+  }
+  return launcher->input();
+}
+
+const uint8_t* DeviceExecutor::launch(const Job& job, size_t count, size_t first) {
+  const ComputeUnit& unit = unit_for(job);
+  std::unique_ptr<Launcher>& launcher = launchers_.at(&unit);
+  const uint8_t* out = nullptr;
+  while (out == nullptr) {
+    try {
+      out = launcher->run(job, count, pool_.timeout_seconds());
+    } catch (const DeviceError& error) {
+      if (!pool_.retire(launcher->device(), error.what())) throw;
+      std::unique_ptr<Launcher> replacement = new_launcher(job);
+      std::memcpy(replacement->input(), launcher->input(), count * job.in_bytes);
+      launcher = std::move(replacement);
+    }
+  }
+  if (pool_.options.check) {
+    compare(job, *launcher, out, count, first);
+  } else if (!pool_.proven(launcher->device(), unit)) {
+    compare(job, *launcher, out, 1, first);
+    pool_.set_proven(launcher->device(), unit);
+  }
+  return out;
+}
+
+// Records may be secret, so the comparison takes the same time wherever they differ.
+void DeviceExecutor::compare(const Job& job, Launcher& launcher, const uint8_t* out, size_t count,
+                             size_t first) {
+  const size_t piece = std::clamp<size_t>(kComparedBytes / job.out_bytes, 1, count);
+  SecretBytes expected(piece * job.out_bytes);
+  for (size_t item = 0; item < count; ++item) {
+    if (item % piece == 0) {
+      throw_if_interrupted();
+      job.model(launcher.input() + item * job.in_bytes, expected.data(),
+                std::min(piece, count - item));
+    }
+    const uint8_t* wanted = expected.data() + item % piece * job.out_bytes;
+    if (CRYPTO_memcmp(out + item * job.out_bytes, wanted, job.out_bytes) == 0) continue;
+    throw Mismatch(first + item, "the result of " + unit_for(job).instance + " on " +
+                                     launcher.device().name() +
+                                     " differs from the software model's; use --backend cpu, and "
+                                     "run `pqaccel selftest` on this device and xclbin");
+  }
+}
+
+}  // namespace pqaccel::device

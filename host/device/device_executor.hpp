@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "host/device/device_pool.hpp"
+#include "host/device/launcher.hpp"
+#include "host/run/executor.hpp"
+
+namespace pqaccel::device {
+
+// Runs each kernel on the compute unit that its index selects, moves to another device when its
+// own fails, and compares results with the model.
+class DeviceExecutor : public Executor {
+ public:
+  DeviceExecutor(DevicePool& pool, size_t index) : pool_(pool), index_(index) {}
+
+  size_t capacity(const Job& job) override;
+
+ protected:
+  uint8_t* input(const Job& job, size_t count) override;
+  const uint8_t* launch(const Job& job, size_t count, size_t first) override;
+
+ private:
+  const ComputeUnit& unit_for(const Job& job) const;
+  std::unique_ptr<Launcher> new_launcher(const Job& job);
+  void compare(const Job& job, Launcher& launcher, const uint8_t* out, size_t count, size_t first);
+
+  DevicePool& pool_;
+  size_t index_;
+  // One for each kernel, so that a key stays on the device while another kernel runs.
+  std::map<const ComputeUnit*, std::unique_ptr<Launcher>> launchers_;
+};
+
+}  // namespace pqaccel::device

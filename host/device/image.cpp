@@ -1,0 +1,75 @@
+#include "host/device/image.hpp"
+
+#include "host/base/install_tree.hpp"
+#include "kernels/interface/launch.hpp"
+#include "pqaccel/error.hpp"
+
+namespace pqaccel::device {
+
+std::string image_folder(const Target& target) { return install_root() / "xclbin" / target.name; }
+
+Image::Image(const Target& target, std::string_view family, const std::string& named_path)
+    : target_(target),
+      named_(!named_path.empty()),
+      path_(named_ ? named_path : image_folder(target) + "/" + std::string(family) + ".xclbin") {
+  XclbinContents contents;
+  try {
+    bytes_ = read_xclbin(path_);
+    contents = parse_xclbin(bytes_);
+  } catch (const BadXclbin& problem) {
+    reject(problem.what());
+  }
+  if (contents.target != target.kind) {
+    const Target& other = target_of(contents.target);
+    reject(std::string("was built for target ") + other.name + " (--backend " + other.backend +
+           "), not " + target.name);
+  }
+  uuid_ = contents.uuid;
+  for (const ComputeUnit& unit : contents.units) add_unit(unit);
+  units_of("sha3");  // which the known-answer test needs
+}
+
+// A kernel whose name has no version is someone else's, and is left alone.
+void Image::add_unit(const ComputeUnit& unit) {
+  const size_t suffix = unit.kernel.rfind("_v");
+  if (suffix == std::string::npos) return;
+  const std::string version = unit.kernel.substr(suffix + 2);
+  if (version.empty() || version.find_first_not_of("0123456789") != std::string::npos) return;
+  const std::string expected = std::to_string(layout::kInterfaceVersion);
+  if (version != expected) {
+    reject("has kernel interface version " + version + ", and this program needs version " +
+           expected);
+  }
+  if (unit.bank_share == 0) reject("connects a buffer of " + unit.instance + " to no memory bank");
+  units_[unit.kernel.substr(0, suffix)].push_back(unit);
+}
+
+std::vector<std::string> Image::kernels() const {
+  std::vector<std::string> names;
+  names.reserve(units_.size());
+  for (const auto& [name, units] : units_) names.push_back(name);
+  return names;
+}
+
+const std::vector<ComputeUnit>& Image::units_of(std::string_view kernel) const {
+  const auto found = units_.find(kernel);
+  if (found != units_.end()) return found->second;
+  std::string others;
+  for (const std::string& name : kernels()) others += (others.empty() ? " (it has " : ", ") + name;
+  reject("has no kernel " + std::string(kernel) + (others.empty() ? "" : others + ")"));
+}
+
+size_t Image::unit_count() const {
+  size_t count = 0;
+  for (const auto& [name, units] : units_) count += units.size();
+  return count;
+}
+
+void Image::reject(const std::string& problem) const {
+  const std::string cause = "the xclbin " + path_ + " " + problem;
+  const std::string command = std::string("`") + target_.make_command + "`";
+  if (named_) throw InputError(cause + "; give --xclbin a file built by " + command);
+  throw DeviceError(cause + "; build it with " + command);
+}
+
+}  // namespace pqaccel::device

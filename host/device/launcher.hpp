@@ -1,0 +1,47 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include "host/device/runtime.hpp"
+#include "host/run/job.hpp"
+
+namespace pqaccel::device {
+
+// Buffers on one compute unit, and the steps of a launch over them: upload, run against a
+// deadline, download, check the receipt. Destroying it wipes the buffers on host and device.
+class Launcher {
+ public:
+  // With room for `items` of the job's records.
+  Launcher(std::shared_ptr<OpenDevice> device, const ComputeUnit& unit, const Job& job,
+           size_t items);
+  ~Launcher();
+  Launcher(const Launcher&) = delete;
+  Launcher& operator=(const Launcher&) = delete;
+
+  // False too while a launch that was given up on still runs.
+  bool can_run(const Job& job, size_t items) const;
+
+  const OpenDevice& device() const;
+  uint8_t* input();
+
+  // Returns the output records. Throws DeviceError or Interrupted.
+  const uint8_t* run(const Job& job, size_t items, double timeout_seconds);
+
+  struct Resources;
+
+ private:
+  void wait(double timeout_seconds);
+  [[noreturn]] void fail(const std::string& cause) const;
+
+  std::unique_ptr<Resources> resources_;
+  std::string where_;  // "UNIT on device N"
+  uint64_t uploaded_job_ = 0;
+  std::chrono::steady_clock::time_point started_;
+};
+
+// Whether a launch whose Launcher is gone still runs on the device. Frees those that have ended.
+bool has_unfinished_launch(unsigned device_index);
+
+}  // namespace pqaccel::device

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <experimental/xrt_ini.h>
+
+#include <cstdlib>
+#include <exception>
+
+namespace pqaccel::device {
+
+// Someone who names an xrt.ini is debugging, and keeps XRT's messages.
+inline void silence_xrt() {
+  if (std::getenv("XRT_INI_PATH") != nullptr) return;
+  try {
+    xrt::ini::set("Runtime.runtime_log", "null");
+  } catch (const std::exception&) {
+    // XRT fixes the setting at its first message, and the program has used XRT before.
+  }
+}
+
+}  // namespace pqaccel::device

@@ -1,0 +1,197 @@
+#include "host/device/runtime.hpp"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <map>
+#include <mutex>
+#include <system_error>
+
+#include "host/device/launcher.hpp"
+#include "host/emulator/hooks.hpp"
+#include "pqaccel/error.hpp"
+
+namespace pqaccel::device {
+namespace {
+
+constexpr const char* kResetCard = "reset the card with `xrt-smi reset` (or `xbutil reset`)";
+
+struct Process {
+  std::mutex mutex;
+  const Target* target = nullptr;  // set once the driver library is loaded
+  pid_t loader = 0;
+  emulator::TakeFault* take_fault = nullptr;
+  std::map<HostApi, const DriverModule*> modules;
+  std::map<unsigned, std::weak_ptr<OpenDevice>> devices;
+};
+
+// Never destroyed: a backend may outlive main().
+Process& process() {
+  static auto* state = new Process;
+  return *state;
+}
+
+// Libraries stay for life, since XRT's threads run in them.
+void* load_library(const std::filesystem::path& path, int scope) {
+  void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_NODELETE | scope);
+  if (handle != nullptr) return handle;
+  throw DeviceError(std::string("cannot load the XRT driver (") + dlerror() +
+                    "); run `make` again with the XRT that is installed now");
+}
+
+// Loading XRT by its path first makes the modules bind to this one, not the one of their build.
+void load_xrt_libraries(const XrtSetup& setup, HostApi api) {
+  constexpr const char* kCore = "libxrt_coreutil.so.2";
+  const auto wanted = setup.library_folder / kCore;
+  const void* loaded = dlopen(kCore, RTLD_NOW | RTLD_NOLOAD);
+  if (loaded != nullptr && loaded != dlopen(wanted.c_str(), RTLD_NOW | RTLD_NOLOAD)) {
+    throw DeviceError("this process has loaded an XRT other than " + wanted.string() +
+                      "; use this backend from a process of its own");
+  }
+  load_library(wanted, RTLD_GLOBAL);
+  if (api != HostApi::kOpenCl) return;
+  for (const char* name : {"libxrt++.so.2", "libxilinxopencl.so.2"}) {
+    const auto path = setup.library_folder / name;
+    if (std::filesystem::exists(path)) load_library(path, RTLD_LOCAL);
+  }
+}
+
+const DriverModule& module_for(const XrtSetup& setup, HostApi api) {
+  const DriverModule*& module = process().modules[api];
+  if (module != nullptr) return *module;
+  const auto path = module_path(api);
+  if (!std::filesystem::exists(path)) {
+    throw DeviceError(
+        "this program was built without OpenCL; install opencl-headers and run `make`, or use "
+        "--api xrt");
+  }
+  load_xrt_libraries(setup, api);
+  module = static_cast<DriverModule*>(dlsym(load_library(path, RTLD_LOCAL), kDriverModuleSymbol));
+  if (module == nullptr) throw DeviceError(path.string() + " is from another version; run `make`");
+  module->silence();
+  return *module;
+}
+
+// sw_emu leaves XCL_EMULATION_MODE unset, so that XRT runs the code that it runs for a card.
+void set_environment(const Target& target, const XrtSetup& setup, const Image& image) {
+  setenv("XILINX_XRT", setup.prefix.c_str(), 1);
+  if (target.kind != BackendKind::kHwEmu) {
+    unsetenv("XCL_EMULATION_MODE");
+    return;
+  }
+  const auto folder = std::filesystem::absolute(image.path()).parent_path();
+  if (!std::filesystem::exists(folder / "emconfig.json")) {
+    image.reject("has no emconfig.json beside it");
+  }
+  setenv("XCL_EMULATION_MODE", "hw_emu", 1);
+  setenv("EMCONFIG_PATH", folder.c_str(), 1);
+}
+
+void load_driver(const Target& target, const XrtSetup& setup, HostApi api, const Image& image) {
+  set_environment(target, setup, image);
+  module_for(setup, api);
+  void* driver = load_library(setup.driver, RTLD_GLOBAL);  // it registers itself with XRT
+  process().take_fault =
+      reinterpret_cast<emulator::TakeFault*>(dlsym(driver, emulator::kTakeFaultSymbol));
+  process().target = &target;
+  process().loader = getpid();
+}
+
+void check_target(const Target& target) {
+  const Target* loaded = process().target;
+  if (loaded == nullptr) return;
+  if (loaded != &target) {
+    throw DeviceError(std::string("this process has used ") + loaded->backend +
+                      ", and XRT takes one kind of device for a process's life; run " +
+                      target.backend + " in another process");
+  }
+  if (process().loader != getpid()) {
+    throw DeviceError(
+        "this process was forked after XRT was loaded, and XRT's threads do not survive that; "
+        "start a new process, or fork before opening a device");
+  }
+}
+
+[[noreturn]] void explain_refusal(const OpenDevice& device, const Image& image,
+                                  const std::exception& error) {
+  const auto* system = dynamic_cast<const std::system_error*>(&error);
+  switch (system == nullptr ? 0 : std::abs(system->code().value())) {
+    case ENODEV:
+      throw DeviceError("there is no " + device.name() +
+                        "; `pqaccel devices` lists those that --device can name");
+    case EBUSY:
+      throw DeviceError(device.name() +
+                        " is in use by another process with another xclbin, and was left as it "
+                        "is; try again when that process has finished, or pick another --device");
+    case EDEADLK:
+      throw DeviceError(device.name() + " has a stuck compute unit; " + kResetCard);
+    case EOPNOTSUPP:
+      image.reject("was built for a platform other than the one on " + device.name());
+    default:
+      const std::string fault = device.fault(emulator::kLoadTicket);
+      image.reject("was refused by " + device.name() + " (" +
+                   (fault.empty() ? error.what() : fault) + ")");
+  }
+}
+
+// OpenCL has one error code for every refusal, so the native API is asked for the reason.
+void program(OpenDevice& device, const XrtSetup& setup, const Image& image) {
+  const auto open = [&](const DriverModule& module) {
+    return module.open(device.index, image.bytes().data(), image.bytes().size());
+  };
+  const DriverModule& chosen = module_for(setup, device.api);
+  try {
+    try {
+      device.module = open(chosen);
+    } catch (const std::exception&) {
+      if (device.api == HostApi::kOpenCl) open(module_for(setup, HostApi::kXrt));
+      throw;
+    }
+  } catch (const std::exception& error) {
+    explain_refusal(device, image, error);
+  }
+}
+
+}  // namespace
+
+std::string OpenDevice::fault(uint32_t ticket) const {
+  char text[1024] = "";
+  if (process().take_fault != nullptr) process().take_fault(index, ticket, text, sizeof text);
+  return text;
+}
+
+std::string OpenDevice::remedy() const {
+  return emulated ? "check the kernel in C simulation with `make test`" : kResetCard;
+}
+
+void require_same_target(const Target& target) {
+  const std::lock_guard lock(process().mutex);
+  check_target(target);
+}
+
+std::shared_ptr<OpenDevice> open_device(const Target& target, const XrtSetup& setup, HostApi api,
+                                        unsigned index, const Image& image) {
+  const std::lock_guard lock(process().mutex);
+  check_target(target);
+  if (process().target == nullptr) load_driver(target, setup, api, image);
+
+  const bool stuck = has_unfinished_launch(index);
+  if (auto held = process().devices[index].lock()) {
+    if (stuck) {
+      throw DeviceError(held->name() + " is still running a launch that this process gave up on; " +
+                        "restart the program, and if that recurs, " + held->remedy());
+    }
+    if (held->uuid == image.uuid() && held->api == api) return held;
+    throw DeviceError(held->name() +
+                      " is open in this process with another xclbin or API; close that backend "
+                      "first, or use another device");
+  }
+  const bool emulated = setup.emulator || target.kind != BackendKind::kFpga;
+  auto device = std::make_shared<OpenDevice>(OpenDevice{index, api, image.uuid(), emulated, {}});
+  program(*device, setup, image);
+  process().devices[index] = device;
+  return device;
+}
+
+}  // namespace pqaccel::device
