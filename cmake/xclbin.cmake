@@ -27,9 +27,6 @@ endfunction()
 
 # pqaccel_add_top(TOP SOURCE DEFINES...) compiles one top, once for all its families.
 function(pqaccel_add_top top source)
-  if(NOT EXISTS ${source} OR NOT TARGET pqaccel_kernel_sim) # ALLOWANCE
-    return() # ALLOWANCE
-  endif() # ALLOWANCE
   add_library(pqaccel_top_${top} OBJECT EXCLUDE_FROM_ALL ${source})
   target_compile_definitions(pqaccel_top_${top} PRIVATE ${ARGN})
   target_link_libraries(pqaccel_top_${top} PRIVATE pqaccel_kernel_sim)
@@ -39,20 +36,9 @@ endfunction()
 # pqaccel_add_family(FAMILY top:units...) adds pqaccel_tops_FAMILY, which gives the tops' objects to
 # whatever links it, and pqaccel_xclbin_FAMILY.
 function(pqaccel_add_family family)
-  set(all ${ARGN}) # ALLOWANCE
-  foreach(kernel IN LISTS all) # ALLOWANCE
-    string(REGEX REPLACE ":.*" "" top ${kernel}) # ALLOWANCE
-    if(NOT TARGET pqaccel_top_${top}) # ALLOWANCE
-      list(REMOVE_ITEM ARGN ${kernel}) # ALLOWANCE
-    endif() # ALLOWANCE
-  endforeach() # ALLOWANCE
   list(TRANSFORM ARGN REPLACE ":.*" "" OUTPUT_VARIABLE tops)
   add_library(pqaccel_tops_${family} INTERFACE ${PROJECT_SOURCE_DIR}/kernels/catalog.toml)
   set_target_properties(pqaccel_tops_${family} PROPERTIES EXCLUDE_FROM_ALL ON)
-  if(NOT tops) # ALLOWANCE
-    add_custom_target(pqaccel_xclbin_${family}) # ALLOWANCE
-    return() # ALLOWANCE
-  endif() # ALLOWANCE
   target_link_libraries(pqaccel_tops_${family} INTERFACE pqaccel_kernel_sim)
   foreach(top IN LISTS tops)
     target_sources(pqaccel_tops_${family} INTERFACE $<TARGET_OBJECTS:pqaccel_top_${top}>)
@@ -78,7 +64,6 @@ function(pqaccel_add_family family)
   add_dependencies(pqaccel_xclbins pqaccel_xclbin_${family})
 endfunction()
 
-file(GLOB top_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/tops/*.cpp) # ALLOWANCE
 file(GLOB catalog_files CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/kernels/catalog.toml
      ${PROJECT_SOURCE_DIR}/kernels/interface/launch.hpp
@@ -89,3 +74,43 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${catalog_files})
 add_custom_target(pqaccel_xclbins ALL)
 pqaccel_run_python(pqaccel.platforms.generate ${PROJECT_BINARY_DIR}/generated)
 include(${PROJECT_BINARY_DIR}/generated/catalog.cmake)
+
+# Appends to `list_name` the files and flags that linking `item` brings in, dependents first.
+function(pqaccel_append_link_items list_name item)
+  string(REGEX REPLACE "^\\$<LINK_ONLY:(.*)>$" "\\1" item "${item}")
+  if(TARGET ${item})
+    get_target_property(type ${item} TYPE)
+    if(NOT type MATCHES "INTERFACE|OBJECT")
+      list(APPEND ${list_name} $<TARGET_LINKER_FILE:${item}>)
+    endif()
+    get_property(dependencies TARGET ${item} PROPERTY INTERFACE_LINK_LIBRARIES)
+    foreach(dependency IN LISTS dependencies)
+      pqaccel_append_link_items(${list_name} ${dependency})
+    endforeach()
+  elseif(item MATCHES "^[-/]")
+    list(APPEND ${list_name} ${item})
+  elseif(item MATCHES "^[A-Za-z0-9_]+$")
+    list(APPEND ${list_name} -l${item})
+  endif()
+  set(${list_name} ${${list_name}} PARENT_SCOPE)
+endfunction()
+
+# Vitis HLS compiles a bench itself, and links it with what generated/bench_libraries.tcl lists.
+# That ends with this compiler's C++ library, since the one in Vitis may be too old for the model.
+function(pqaccel_list_bench_libraries)
+  set(items)
+  foreach(library pqaccel_model GTest::gtest_main)
+    pqaccel_append_link_items(items ${library})
+  endforeach()
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.a
+                  OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+  list(JOIN items " " line)
+  file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/generated/bench_libraries.tcl
+       CONTENT "set libraries {${line} ${runtime} -pthread}\n")
+  add_custom_target(pqaccel_bench_libraries)
+  add_dependencies(pqaccel_bench_libraries pqaccel_model)
+endfunction()
+
+if(PQACCEL_TESTS)
+  cmake_language(DEFER CALL pqaccel_list_bench_libraries) # once the model's target exists
+endif()

@@ -119,9 +119,13 @@ def card_names() -> list[str]:
 
 
 def load_card(name: str = DEFAULT_CARD) -> Card:
-    """By the name of a file in platforms/, or by the path of such a file elsewhere."""
+    """By the name of a file in platforms/ or of its platform, or by the path of such a file."""
+    catalog = read_catalog()
     if name.endswith(".toml"):
-        return read_card(Path(name), read_catalog())
-    if name.lower() not in card_names():
-        raise ValueError(f"there is no platform {name!r}; platforms/ has {', '.join(card_names())}")
-    return read_card(PLATFORMS / f"{name.lower()}.toml", read_catalog())
+        return read_card(Path(name), catalog)
+    if name.lower() in card_names():
+        return read_card(PLATFORMS / f"{name.lower()}.toml", catalog)
+    for card in map(load_card, card_names()):
+        if card.platform == name:
+            return card
+    raise ValueError(f"there is no platform {name!r}; platforms/ has {', '.join(card_names())}")

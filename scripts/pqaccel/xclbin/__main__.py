@@ -1,7 +1,6 @@
 """Packs a shared object that exports kernel tops into an xclbin."""
 
 import argparse
-import os
 import re
 import sys
 from dataclasses import replace
@@ -9,19 +8,10 @@ from pathlib import Path
 
 from pqaccel.platforms.card import load_card
 from pqaccel.xclbin.container import MODES, pack
+from pqaccel.xclbin.files import write_atomically
 from pqaccel.xclbin.image import sections
 
 PLATFORM_NAME = "pqaccel_emulator"
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        partial.write_bytes(data)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def unit_counts(kernels: list[str]) -> dict[str, int]:

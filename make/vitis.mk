@@ -1,0 +1,47 @@
+# The flows that need AMD Vitis; docs/vitis.md describes them.
+TARGET ?= sw_emu
+REPORTS ?= $(BUILD)/vitis
+
+# One shell word, whatever the text holds.
+vitis_word = '$(subst ','\'',$(1))'
+vitis_is_dry = $(filter-out 0 no false,$(DRY_RUN))
+vitis_flow = -m pqaccel.vitis $@ --build=$(call vitis_word,$(BUILD)) \
+  --platform=$(call vitis_word,$(value PLATFORM)) --target=$(call vitis_word,$(value TARGET)) \
+  --image=$(call vitis_word,$(value IMAGE)) --kernel=$(call vitis_word,$(value KERNEL))
+
+# $(call vitis_run,GOAL) checks the tools and the card before it makes GOAL, which may be slow.
+ifeq ($(vitis_is_dry),)
+define vitis_run
+@$(SYSTEM_PYTHON) $(vitis_flow) --check
++@$(MAKE) --no-print-directory $(1)
+@$(PYTHON) $(vitis_flow)
+endef
+else
+vitis_run = @$(SYSTEM_PYTHON) $(vitis_flow) --dry-run
+endif
+
+.PHONY: xclbin csim csynth cosim report vitis-bench-libraries
+
+xclbin: ## Build xclbins: TARGET=sw_emu|hw_emu|hw PLATFORM=u55c|u50|u250|u280 IMAGE= DRY_RUN=1
+ifneq ($(value TARGET),sw_emu)
+	$(call vitis_run,configure)
+else ifeq ($(vitis_is_dry),)
+xclbin: emulation-xclbins
+else
+	@echo cmake --build $(call vitis_word,$(BUILD)) --target pqaccel_xclbins
+endif
+
+csim: ## Run KERNEL='s bench in Vitis HLS's C simulation
+	$(call vitis_run,vitis-bench-libraries)
+
+csynth: ## Synthesise KERNEL= with Vitis HLS
+	$(call vitis_run,configure)
+
+cosim: ## Run KERNEL='s bench against the RTL from Vitis HLS
+	$(call vitis_run,vitis-bench-libraries)
+
+report: ## Tabulate Vitis's reports, and fail on a missed II or missed timing: REPORTS=DIR
+	@$(SYSTEM_PYTHON) -m pqaccel.vitis.report -- $(call vitis_word,$(REPORTS))
+
+vitis-bench-libraries: configure
+	cmake --build $(call vitis_word,$(BUILD)) --target pqaccel_bench_libraries

@@ -1,0 +1,1 @@
+"""Drives AMD Vitis, and reads what it reports."""

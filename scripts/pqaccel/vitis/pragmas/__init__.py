@@ -1,0 +1,1 @@
+"""Reads HLS pragmas as Vitis will see them, after preprocessing, since g++ ignores them."""

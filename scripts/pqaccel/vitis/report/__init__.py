@@ -1,0 +1,1 @@
+"""Reads the reports of Vitis HLS, Vivado and v++ into one table."""
