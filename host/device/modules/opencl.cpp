@@ -51,17 +51,17 @@ class OpenClChannel : public Channel {
     for (unsigned port = 0; port < kPorts; ++port) allocate(context, port, sizes[port]);
   }
 
-  uint8_t* host(Port port) override { return host_[port]; }
+  uint8_t* host(Port port) override { return host_[port].get(); }
 
   // Unlike a migration, these move part of a buffer. The pointer is the buffer's own.
   void upload(Port port, size_t bytes) override {
-    check(clEnqueueWriteBuffer(queue_, buffers_[port].get(), CL_TRUE, 0, bytes, host_[port], 0,
+    check(clEnqueueWriteBuffer(queue_, buffers_[port].get(), CL_TRUE, 0, bytes, host(port), 0,
                                nullptr, nullptr),
           "clEnqueueWriteBuffer");
   }
 
   void download(Port port, size_t bytes) override {
-    check(clEnqueueReadBuffer(queue_, buffers_[port].get(), CL_TRUE, 0, bytes, host_[port], 0,
+    check(clEnqueueReadBuffer(queue_, buffers_[port].get(), CL_TRUE, 0, bytes, host(port), 0,
                               nullptr, nullptr),
           "clEnqueueReadBuffer");
   }
@@ -85,24 +85,19 @@ class OpenClChannel : public Channel {
     (*on_end)(status == CL_COMPLETE);
   }
 
-  static void CL_CALLBACK buffer_freed(cl_mem /*buffer*/, void* memory) { std::free(memory); }
-
   void allocate(cl_context context, unsigned port, size_t bytes) {
-    std::unique_ptr<void, Releaser<std::free>> memory(std::aligned_alloc(kPageBytes, bytes));
-    if (!memory) throw std::bad_alloc();
+    host_[port].reset(static_cast<uint8_t*>(std::aligned_alloc(kPageBytes, bytes)));
+    if (!host_[port]) throw std::bad_alloc();
     // Naming the kernel and argument puts the buffer in that unit's bank.
     cl_mem_ext_ptr_t placement{};
     placement.flags = port;
-    placement.obj = memory.get();
+    placement.obj = host_[port].get();
     placement.param = kernel_.get();
     const cl_mem_flags flags = CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR | CL_MEM_EXT_PTR_XILINX;
     cl_int status = CL_SUCCESS;
     cl_mem buffer = clCreateBuffer(context, flags, bytes, &placement, &status);
     if (status != CL_SUCCESS) throw std::bad_alloc();
     buffers_[port].reset(buffer);
-    host_[port] = static_cast<uint8_t*>(memory.release());
-    check(clSetMemObjectDestructorCallback(buffer, buffer_freed, host_[port]),
-          "clSetMemObjectDestructorCallback");
     check(clSetKernelArg(kernel_.get(), port, sizeof(cl_mem), &buffer), "clSetKernelArg");
 
     // XRT syncs only buffers that are resident, and would send the others whole at each launch.
@@ -114,7 +109,7 @@ class OpenClChannel : public Channel {
   }
 
   cl_command_queue queue_;
-  std::array<uint8_t*, kPorts> host_{};
+  std::array<Owned<uint8_t*, std::free>, kPorts> host_;
   std::array<Owned<cl_mem, clReleaseMemObject>, kPorts> buffers_;
   Owned<cl_kernel, clReleaseKernel> kernel_;
   Owned<cl_event, clReleaseEvent> launch_;
