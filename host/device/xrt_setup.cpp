@@ -69,6 +69,11 @@ const char* driver_name(const Target& target) {
 }
 
 XrtSetup emulator_setup(const Target& target) {
+  const std::string folder = environment(emulator::kCardFolderVariable);
+  if (!folder.empty() && !present(fs::path(folder) / ".")) {
+    return unavailable(std::string(emulator::kCardFolderVariable) + " names " + folder +
+                       ", which is not a folder; create it, or unset the variable");
+  }
   const std::vector<Installation> found = installations();
   const auto xrt = std::find_if(found.begin(), found.end(), [](const Installation& candidate) {
     return candidate.minor == emulator::kAdapterMinorVersion;

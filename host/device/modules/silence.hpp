@@ -1,6 +1,11 @@
 #pragma once
 
+// Later releases moved this header, and warn of its old place.
+#if __has_include(<xrt/experimental/xrt_ini.h>)
+#include <xrt/experimental/xrt_ini.h>
+#else
 #include <experimental/xrt_ini.h>
+#endif
 
 #include <cstdlib>
 #include <exception>

@@ -81,6 +81,11 @@ TEST_P(Faults, BadOptions) {
   EXPECT_NO_THROW(open());
 }
 
+TEST_P(Faults, TheCardFolderMustExist) {
+  setenv(emulator::kCardFolderVariable, (card_folder() / "absent").c_str(), 1);
+  EXPECT_TRUE(fails<DeviceError>([&] { open(); }, {"PQACCEL_EMULATED_CARD", "not a folder"}));
+}
+
 TEST_P(Faults, AWrongKnownAnswerStopsTheOpening) {
   setenv("PQACCEL_TEST_BREAK_SHA3", "1", 1);
   EXPECT_TRUE(fails<DeviceError>([&] { open(); }, {"device 0 failed the SHA-3 known-answer test"}));
