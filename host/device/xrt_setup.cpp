@@ -45,8 +45,9 @@ int minor_version_in(const fs::path& folder) {
 // drops out.
 std::vector<Installation> installations() {
   std::vector<Installation> found;
-  for (const fs::path root :
-       {environment("XILINX_XRT").c_str(), "/opt/xilinx/xrt", PQACCEL_BUILD_XRT_ROOT, "/usr"}) {
+  const fs::path roots[] = {environment("XILINX_XRT"), "/opt/xilinx/xrt", PQACCEL_BUILD_XRT_ROOT,
+                            "/usr"};
+  for (const fs::path& root : roots) {
     if (root.empty()) continue;
     for (const char* folder : {"lib", "lib64", "lib/" PQACCEL_LIBRARY_ARCHITECTURE}) {
       const int minor = minor_version_in(root / folder);

@@ -35,3 +35,6 @@ elseif(PQACCEL_XRT_VERSION)
 endif()
 
 pqaccel_add_test(emulator_test SOURCES tests/card_test.cpp LIBRARIES pqaccel_card)
+if(PQACCEL_TESTS)
+  target_compile_options(emulator_test PRIVATE -O0)
+endif()
