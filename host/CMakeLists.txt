@@ -1,6 +1,41 @@
-add_library(pqaccel_base STATIC base/bytes.cpp base/install_tree.cpp base/interrupt.cpp)
+find_package(CLI11 2 REQUIRED)
+find_package(simdjson REQUIRED)
+
+# pqaccel_add_library(NAME FOLDERS...) makes a static library of the folders' sources. They are
+# compiled several to a unit, which is three times quicker; so file-local names must differ.
+function(pqaccel_add_library name)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_library(${name} STATIC ${sources})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+pqaccel_add_library(pqaccel_base base)
 target_link_libraries(pqaccel_base PUBLIC OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS})
 
 add_subdirectory(model)
 add_subdirectory(device)
 add_subdirectory(emulator)
+
+pqaccel_add_library(pqaccel_run run)
+target_link_libraries(pqaccel_run PUBLIC pqaccel_model pqaccel_device)
+
+pqaccel_add_library(pqaccel_format io format)
+target_link_libraries(pqaccel_format PUBLIC pqaccel_base simdjson::simdjson)
+set_source_files_properties(format/hex.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
+pqaccel_add_library(pqaccel_core scheme batch api)
+target_link_libraries(pqaccel_core PUBLIC pqaccel_run pqaccel_format)
+
+pqaccel_add_library(pqaccel_cli cli selftest bench)
+target_link_libraries(pqaccel_cli PUBLIC pqaccel_core PRIVATE CLI11::CLI11)
+target_compile_options(pqaccel_cli PRIVATE -O1)
+set_source_files_properties(
+  cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0
+  COMPILE_DEFINITIONS PQACCEL_VERSION="${PROJECT_VERSION}")
+
+add_executable(pqaccel main.cpp)
+target_link_libraries(pqaccel PRIVATE pqaccel_cli)
+
+file(GLOB test_sources CONFIGURE_DEPENDS tests/*.cpp)
+pqaccel_add_test(host_test SOURCES ${test_sources} LIBRARIES pqaccel_core)

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -69,6 +70,26 @@ class ByteView {
   const uint8_t* data_ = nullptr;
   size_t size_ = 0;
 };
+
+inline void append(SecretBytes& bytes, ByteView more) {
+  const size_t size = bytes.size();
+  bytes.resize(size + more.size());
+  if (!more.empty()) std::memcpy(bytes.data() + size, more.data(), more.size());
+}
+
+inline void assign(SecretBytes& bytes, ByteView value) {
+  bytes.clear();
+  append(bytes, value);
+}
+
+inline SecretBytes secret_copy(ByteView value) {
+  SecretBytes bytes;
+  append(bytes, value);
+  return bytes;
+}
+
+// Constant-time in the contents.
+bool equal(ByteView a, ByteView b);
 
 template <typename Plain>
 ByteView bytes_of(const Plain& value) {

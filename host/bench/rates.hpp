@@ -1,0 +1,44 @@
+// Rates of work, measured side by side.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "host/scheme/session.hpp"
+
+namespace pqaccel {
+
+// Does some work, and returns how many items it did.
+using Workload = std::function<size_t()>;
+
+// Items a second.
+struct Rate {
+  double median, least, most;
+};
+
+// Takes the workloads in turn, several rounds over, so that a busy moment slows them alike.
+std::vector<Rate> measure_rates(const std::vector<Workload>& workloads, double seconds_each);
+
+constexpr size_t kBenchMessageBytes = 32;
+
+// A batch of short messages under one key, with coins, as the library would run it.
+class SignatureBatch {
+ public:
+  SignatureBatch(const Options& options, const Scheme& scheme);
+
+  Backend& backend() { return session_.backend(scheme_.info().family); }
+
+  // `op` is kSign or kVerify. A signature that fails to verify is a DeviceError.
+  size_t run(Op op);
+
+ private:
+  Session session_;
+  const Scheme& scheme_;
+  std::vector<Item> items_;
+  std::vector<Task> tasks_;  // signing, then verification
+};
+
+// OpenSSL's Ed25519 on messages of the same size.
+Workload ed25519_workload(Op op, unsigned threads);
+
+}  // namespace pqaccel

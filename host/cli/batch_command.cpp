@@ -1,0 +1,106 @@
+#include "host/base/text.hpp"
+#include "host/batch/json_lines.hpp"
+#include "host/cli/failure.hpp"
+#include "host/cli/keys.hpp"
+#include "host/cli/progress.hpp"
+
+namespace pqaccel::cli {
+namespace {
+
+bool is_offered(Op op) {
+  return std::any_of(all_schemes().begin(), all_schemes().end(),
+                     [&](const auto& scheme) { return scheme->offers(op); });
+}
+
+std::string field_list(const std::vector<Field>& fields, const char* if_none) {
+  std::vector<std::string_view> names;
+  for (const Field field : fields) names.push_back(name_of(field));
+  return names.empty() ? if_none : list_of(names, "and");
+}
+
+std::string help_on_fields() {
+  std::string text = "Each line is a JSON object with fields in hex:\n";
+  for (const OpShape& shape : op_shapes()) {
+    if (!is_offered(shape.op)) continue;
+    text += join("  ", shape.name, ": ", field_list(shape.inputs, "{}"), " -> ",
+                 field_list(shape.outputs, "valid"), "\n");
+  }
+  return text +
+         "Other fields pass through, except valid, error and secret_key. A bad line is answered\n"
+         "with an error field, and the rest still run.";
+}
+
+Op op_named(const std::string& name) {
+  std::vector<std::string_view> names;
+  for (const OpShape& shape : op_shapes()) names.push_back(shape.name);
+  return static_cast<Op>(choose("operation", name, names));
+}
+
+class Batch final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.positional("OP", op_, "One of the operations below");
+    arguments.option("--key", "FILE", key_, "The key for every line");
+    arguments.option("--scheme", "NAME", scheme_,
+                     "For keygen, or when each line has its own public_key or secret_key");
+    arguments.footer(help_on_fields());
+  }
+
+  Exit run(const Settings& settings) override {
+    const Op op = op_named(op_);
+    const std::optional<RawKey> key = shared_key(op);
+    const Scheme& scheme = scheme_ ? find_scheme(*scheme_) : *key->scheme;
+    if (key && key->scheme != &scheme) {
+      throw InputError(join("the key is for ", key->scheme->name(), ", not ", scheme.name(),
+                            "; leave out --scheme"));
+    }
+    Session session(settings.options);
+    const Task task = session.start(scheme, op, key ? &*key : nullptr);
+    if (op == Op::kKeygen) warn_if_research_grade(scheme);
+    return stream(task);
+  }
+
+ private:
+  std::optional<RawKey> shared_key(Op op) const {
+    if (op == Op::kKeygen && (key_ || !scheme_)) {
+      throw InputError("batch keygen takes --scheme NAME, and no --key");
+    }
+    if (!key_ && !scheme_) {
+      throw InputError("give --key FILE, or --scheme NAME and a key in each line");
+    }
+    if (key_ == "-") throw InputError("standard input holds the batch; give --key a file");
+    return key_ ? std::optional(load_key(*key_, op)) : std::nullopt;
+  }
+
+  static Exit stream(const Task& task) {
+    FileInput input("-");
+    Output output("-");
+    BatchTotals totals;
+    try {
+      Progress progress("lines");
+      const bool answers_on_terminal = isatty(STDOUT_FILENO) != 0;
+      run_json_lines(task, input, output, totals, [&](size_t lines) {
+        if (!answers_on_terminal) progress.advance(lines);
+      });
+    } catch (const std::exception& failure) {
+      tell(join(cause_of(failure), "; the first unanswered line is line ",
+                totals.first_unanswered_line));
+      return exit_for(failure);
+    }
+    if (totals.bad != 0) {
+      tell(join(totals.bad, " of ", totals.answered, " lines had errors; the first was ",
+                totals.first_bad));
+      return Exit::kBadInput;
+    }
+    return totals.invalid != 0 ? Exit::kNegative : Exit::kSuccess;
+  }
+
+  std::string op_;
+  std::optional<std::string> key_, scheme_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> batch_command() { return std::make_unique<Batch>(); }
+
+}  // namespace pqaccel::cli

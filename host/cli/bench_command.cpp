@@ -1,0 +1,85 @@
+#include <deque>
+
+#include "host/base/text.hpp"
+#include "host/bench/rates.hpp"
+#include "host/cli/command.hpp"
+#include "host/cli/table.hpp"
+#include "host/run/cpu_backend.hpp"
+
+namespace pqaccel::cli {
+namespace {
+
+constexpr double kSecondsEach = 0.5;
+
+class Bench final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.option("--scheme", "NAME", scheme_, "A signature scheme (default ring-tesla-ii)");
+  }
+
+  Exit run(const Settings& settings) override {
+    const Scheme& scheme = find_scheme(scheme_.value_or("ring-tesla-ii"));
+    plan(settings.options, scheme);
+    const std::vector<Rate> rates = measure_rates(workloads_, kSecondsEach);
+
+    Table table({"scheme", "operation", "runs_on", "per_second", "least", "most", "vs_ed25519"});
+    for (size_t i = 0; i < rows_.size(); ++i) {
+      const Row& row = rows_[i];
+      table.add({row.scheme, std::string(shape_of(row.op).name), row.runs_on,
+                 Cell::count(rates[i].median), Cell::count(rates[i].least),
+                 Cell::count(rates[i].most),
+                 Cell::real(rates[i].median / rates[row.peer].median, 2)});
+    }
+    print(settings.json ? table.json() : table.text() + legend(settings.options.backend));
+    return Exit::kSuccess;
+  }
+
+ private:
+  struct Row {
+    std::string scheme;
+    Op op;
+    std::string runs_on;
+    size_t peer;  // the row that it is compared with
+  };
+
+  // The CPU runs on one core and on all. A device is compared with all of them.
+  void plan(Options options, const Scheme& scheme) {
+    const unsigned all = options.threads != 0 ? options.threads : available_cores();
+    SignatureBatch& widest = batches_.emplace_back(options, scheme);
+    const bool on_cpu = widest.backend().kernels().empty();
+    options.threads = 1;
+    SignatureBatch* one_core =
+        on_cpu && all > 1 ? &batches_.emplace_back(options, scheme) : nullptr;
+    for (const Op op : {Op::kSign, Op::kVerify}) {
+      if (one_core != nullptr) add_pair(scheme, op, *one_core, 1);
+      add_pair(scheme, op, widest, all);
+    }
+  }
+
+  void add_pair(const Scheme& scheme, Op op, SignatureBatch& batch, unsigned threads) {
+    const size_t peer = rows_.size() + 1;
+    rows_.push_back({scheme.name(), op, batch.backend().description(), peer});
+    workloads_.emplace_back([&batch, op] { return batch.run(op); });
+    rows_.push_back(
+        {"ed25519", op, join("OpenSSL (", threads, threads == 1 ? " thread)" : " threads)"), peer});
+    workloads_.push_back(ed25519_workload(op, threads));
+  }
+
+  static std::string legend(BackendKind backend) {
+    const bool emulated = backend == BackendKind::kSwEmu || backend == BackendKind::kHwEmu;
+    return join("\nThe median, least and most of 5 rounds, on batches of ", kBenchMessageBytes,
+                "-byte messages under one key.\n",
+                emulated ? "Emulation time is not FPGA time.\n" : "");
+  }
+
+  std::optional<std::string> scheme_;
+  std::deque<SignatureBatch> batches_;
+  std::vector<Row> rows_;
+  std::vector<Workload> workloads_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> bench_command() { return std::make_unique<Bench>(); }
+
+}  // namespace pqaccel::cli

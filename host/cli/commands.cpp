@@ -1,0 +1,31 @@
+// The table of commands, in the order of the help.
+#include "host/cli/command.hpp"
+
+namespace pqaccel::cli {
+
+std::unique_ptr<Command> devices_command();
+std::unique_ptr<Command> selftest_command();
+std::unique_ptr<Command> keygen_command();
+std::unique_ptr<Command> sign_command();
+std::unique_ptr<Command> verify_command();
+std::unique_ptr<Command> batch_command();
+std::unique_ptr<Command> polymul_command();
+std::unique_ptr<Command> params_command();
+std::unique_ptr<Command> bench_command();
+
+const std::vector<CommandRow>& all_commands() {
+  static const std::vector<CommandRow> commands = {
+      {"devices", "List cards and emulators, and what each can run", devices_command},
+      {"selftest", "Run every kernel in the xclbins against the software model", selftest_command},
+      {"keygen", "Make a key pair", keygen_command},
+      {"sign", "Sign files", sign_command},
+      {"verify", "Verify files' signatures", verify_command},
+      {"batch", "Run an operation over JSON Lines, from standard input", batch_command},
+      {"polymul", "Multiply two polynomials modulo x^n + 1", polymul_command},
+      {"params", "List the parameter sets, their sizes and their security", params_command},
+      {"bench", "Measure signatures a second, beside OpenSSL's Ed25519", bench_command},
+  };
+  return commands;
+}
+
+}  // namespace pqaccel::cli

@@ -1,0 +1,91 @@
+#include "host/cli/common_options.hpp"
+
+#include <algorithm>
+
+#include "host/base/text.hpp"
+#include "host/format/hex.hpp"
+#include "host/format/number.hpp"
+#include "host/run/backend.hpp"
+
+namespace pqaccel::cli {
+namespace {
+
+constexpr int64_t kMaxThreads = 1024, kMaxDevice = 255;
+constexpr double kMaxTimeoutSeconds = 1e6;
+
+BackendKind backend_named(const std::string& name) {
+  std::vector<std::string_view> names;
+  for (int kind = 0; kind <= static_cast<int>(BackendKind::kCpu); ++kind) {
+    names.push_back(name_of(static_cast<BackendKind>(kind)));
+  }
+  return static_cast<BackendKind>(choose("backend", name, names));
+}
+
+std::vector<unsigned> device_list(const std::string& text) {
+  std::vector<unsigned> devices;
+  for (size_t start = 0; start <= text.size();) {
+    const size_t end = std::min(text.find(',', start), text.size());
+    const unsigned device =
+        integer_option("--device", text.substr(start, end - start), 0, kMaxDevice);
+    if (std::count(devices.begin(), devices.end(), device) != 0) {
+      throw InputError(join("--device names device ", device, " twice"));
+    }
+    devices.push_back(device);
+    start = end + 1;
+  }
+  return devices;
+}
+
+Seed seed_from(const std::string& text) {
+  SecretBytes bytes;
+  Seed seed;
+  if (const char* problem = decode_hex(trimmed(text), bytes)) {
+    throw InputError(join("--seed ", problem, "; it takes 32 bytes, as 64 hex digits"));
+  }
+  if (bytes.size() != seed.size()) {
+    throw InputError(join("--seed takes 32 bytes, as 64 hex digits, not ", 2 * bytes.size()));
+  }
+  std::copy(bytes.begin(), bytes.end(), seed.begin());
+  return seed;
+}
+
+double seconds_from(const std::string& text) {
+  const double seconds = parse_number(trimmed(text)).value_or(Number{}).real;
+  if (seconds <= 0 || seconds > kMaxTimeoutSeconds) {
+    throw InputError(join("--timeout takes seconds, above 0 and up to 1e6, not ", excerpt(text)));
+  }
+  return seconds;
+}
+
+}  // namespace
+
+void CommonOptions::declare(Arguments& arguments) {
+  arguments.option("--backend", "NAME", backend_,
+                   "auto (a card if there is one, else cpu), fpga, hw_emu, sw_emu or cpu");
+  arguments.option("--api", "NAME", api_, "The way into XRT: xrt (default) or opencl");
+  arguments.option("--xclbin", "PATH", xclbin_, "Use this xclbin, not the one built with pqaccel");
+  arguments.option("--device", "N[,N...]", devices_, "The cards that share the work (default 0)");
+  arguments.option("--threads", "N", threads_, "Threads of the cpu backend (default: every core)");
+  arguments.option("--timeout", "SECONDS", timeout_, "How long one kernel launch may take");
+  arguments.option("--seed", "HEX", seed_,
+                   "32 bytes in place of OS randomness, for repeatable runs");
+  arguments.flag("--check", check_, "Compare every device result with the software model");
+  arguments.flag("--json", json_, "Write reports as JSON");
+  arguments.flag("--force", force_, "Overwrite existing output files");
+}
+
+Settings CommonOptions::settings() const {
+  Options options;
+  if (backend_) options.backend = backend_named(*backend_);
+  if (api_) options.api = static_cast<HostApi>(choose("API", *api_, {"xrt", "opencl"}));
+  if (xclbin_ == "") throw InputError("--xclbin needs a path");
+  options.xclbin = xclbin_.value_or("");
+  if (devices_) options.devices = device_list(*devices_);
+  if (threads_) options.threads = integer_option("--threads", *threads_, 1, kMaxThreads);
+  if (timeout_) options.timeout_seconds = seconds_from(*timeout_);
+  if (seed_) options.seed = seed_from(*seed_);
+  options.check = check_;
+  return {options, json_, force_};
+}
+
+}  // namespace pqaccel::cli

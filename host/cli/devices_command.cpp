@@ -1,0 +1,53 @@
+#include <utility>
+
+#include "host/base/text.hpp"
+#include "host/cli/command.hpp"
+#include "host/cli/table.hpp"
+#include "host/device/device_backend.hpp"
+#include "host/run/cpu_backend.hpp"
+
+namespace pqaccel::cli {
+namespace {
+
+// The words on indented lines of at most 100 columns.
+std::string wrapped(const std::vector<std::string>& words) {
+  std::string text, line;
+  for (const std::string& word : words) {
+    if (line.size() + word.size() > 88) text += join("           ", std::exchange(line, ""), "\n");
+    line += " " + printable(word);
+  }
+  return line.empty() ? text : join(text, "           ", line, "\n");
+}
+
+class Devices final : public Command {
+ public:
+  Exit run(const Settings& settings) override {
+    const std::string cpu = open_cpu_backend(settings.options.threads)->description();
+    Table table({"backend", "available", "detail", "images"});
+    table.add({"cpu", Cell::boolean(true), cpu, Cell::none()});
+    std::string text = join("cpu     ready: every operation, on ", cpu, "\n");
+
+    for (const device::TargetReport& target : device::survey()) {
+      const std::string name(name_of(target.kind));
+      text += join((name + "    ").substr(0, 8),
+                   target.available ? "ready: " : "not available: ", target.detail, "\n");
+      Table images({"family", "path", "kernels", "problem"});
+      for (const device::ImageReport& image : target.images) {
+        images.add({image.family, image.path, Cell::words(image.kernels),
+                    image.problem.empty() ? Cell::none() : image.problem});
+        text += join("        ", printable(image.family), ": ",
+                     image.problem.empty() ? printable(image.path) : image.problem, "\n",
+                     wrapped(image.kernels));
+      }
+      table.add({name, Cell::boolean(target.available), target.detail, {"", images.json()}});
+    }
+    print(settings.json ? table.json() : text);
+    return Exit::kSuccess;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Command> devices_command() { return std::make_unique<Devices>(); }
+
+}  // namespace pqaccel::cli

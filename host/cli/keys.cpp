@@ -1,0 +1,27 @@
+#include "host/cli/keys.hpp"
+
+#include "host/base/text.hpp"
+#include "host/cli/command.hpp"
+#include "host/scheme/key_file.hpp"
+
+namespace pqaccel::cli {
+
+RawKey load_key(const std::string& path, Op op) {
+  const OpShape& shape = shape_of(op);
+  FileInput input(path);
+  RawKey key = read_key(input.read_all(kMaxKeyFileBytes, "a key file"), input.name(), *shape.key);
+  if (shape.key == Field::kSecretKey && key.kind != Field::kSecretKey) {
+    throw InputError(join(input.name(), " is a public key, and ", shape.name,
+                          " needs the secret key: the .key file that keygen made"));
+  }
+  return key;
+}
+
+void warn_if_research_grade(const Scheme& scheme) {
+  const SchemeInfo& info = scheme.info();
+  if (!info.research_grade) return;
+  tell(join(info.name, " is research-grade (", info.classical_bits,
+            " bits by core-SVP, no outside review); do not protect real data with it"));
+}
+
+}  // namespace pqaccel::cli

@@ -1,0 +1,65 @@
+#include <cstdio>
+
+#include "host/base/text.hpp"
+#include "host/cli/command.hpp"
+#include "host/cli/table.hpp"
+#include "host/format/json_text.hpp"
+#include "host/scheme/scheme.hpp"
+
+namespace pqaccel::cli {
+namespace {
+
+constexpr const char* kLegend =
+    "\nSizes are in bytes; the output is a signature or a ciphertext. Security is in bits: "
+    "classical\n"
+    "and quantum are conservative core-SVP estimates against the primal attack (Kyber-512 scores\n"
+    "118), and claimed is the authors' figure. Do not protect real data with a research-grade "
+    "set.\n";
+
+Cell parameters_of(const SchemeInfo& info) {
+  Cell cell{"", "{"};
+  for (const auto& [name, value] : info.parameters) {
+    char number[32];
+    std::snprintf(number, sizeof number, "%.10g", value);
+    const bool first = cell.text.empty();
+    cell.text += join(first ? "" : " ", name, "=", number);
+    cell.json += join(first ? "" : ", ", json_string(name), ": ", number);
+  }
+  cell.json += "}";
+  return cell;
+}
+
+class Params final : public Command {
+ public:
+  Exit run(const Settings& settings) override {
+    std::vector<std::string> columns = {"scheme",    "public_key", "secret_key", "output",
+                                        "classical", "quantum",    "claimed",    "grade"};
+    if (settings.json) columns.insert(columns.end(), {"operations", "parameters"});
+    Table sizes(columns), details({"scheme", "operations", "parameters"});
+    for (const auto& scheme : all_schemes()) {
+      const SchemeInfo& info = scheme->info();
+      std::vector<std::string> ops;
+      for (const Op op : info.ops) ops.emplace_back(shape_of(op).name);
+      std::vector<Cell> row = {
+          info.name,
+          Cell::count(info.public_key_bytes),
+          Cell::count(info.secret_key_bytes),
+          Cell::count(info.output_bytes),
+          Cell::count(info.classical_bits),
+          Cell::count(info.quantum_bits),
+          info.claimed_bits != 0 ? Cell::count(info.claimed_bits) : Cell::none(),
+          info.research_grade ? "research" : "standard"};
+      if (settings.json) row.insert(row.end(), {Cell::words(ops), parameters_of(info)});
+      sizes.add(row);
+      details.add({info.name, Cell::words(ops), parameters_of(info)});
+    }
+    print(settings.json ? sizes.json() : join(sizes.text(), "\n", details.text(), kLegend));
+    return Exit::kSuccess;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Command> params_command() { return std::make_unique<Params>(); }
+
+}  // namespace pqaccel::cli

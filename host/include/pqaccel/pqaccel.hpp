@@ -1,0 +1,66 @@
+// pqaccel's C++ interface. Every backend gives the same bytes for the same seed and calls.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pqaccel/error.hpp"
+#include "pqaccel/options.hpp"
+
+namespace pqaccel {
+
+using Bytes = std::vector<uint8_t>;
+
+// A public or a secret key. Copies share one value, which is wiped when the last of them goes.
+class Key {
+ public:
+  // From the contents of a key file.
+  static Key parse(std::string_view file);
+
+  const std::string& scheme() const;
+  bool is_secret() const;
+
+  // The contents of its key file. For a secret key, wiping them is the caller's job.
+  std::string serialize() const;
+
+ private:
+  friend class Accelerator;
+  struct State;
+  explicit Key(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+  std::shared_ptr<const State> state_;
+};
+
+struct KeyPair {
+  Key public_key, secret_key;
+};
+
+// A backend, opened at first use and wiped on destruction. Use it from one thread at a time; each
+// call spreads its batch over the cores or compute units by itself.
+class Accelerator {
+ public:
+  explicit Accelerator(Options options = {});
+  Accelerator(Accelerator&& other) noexcept;
+  Accelerator& operator=(Accelerator&& other) noexcept;
+  ~Accelerator();
+
+  KeyPair keygen(std::string_view scheme);
+
+  // Raw signatures, as `pqaccel batch sign` gives them in hex.
+  std::vector<Bytes> sign(const Key& secret_key, const std::vector<Bytes>& messages);
+
+  std::vector<bool> verify(const Key& key, const std::vector<Bytes>& messages,
+                           const std::vector<Bytes>& signatures);
+
+  // a·b mod (x^n + 1, modulus), lowest degree first. No multiplier means the fastest that fits.
+  std::vector<uint32_t> polymul(const std::vector<int64_t>& a, const std::vector<int64_t>& b,
+                                int64_t modulus, std::string_view multiplier = {});
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace pqaccel

@@ -1,0 +1,90 @@
+#include "host/io/input.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "host/base/interrupt.hpp"
+#include "host/base/text.hpp"
+
+namespace pqaccel {
+
+size_t Input::read(uint8_t* data, size_t room) {
+  size_t filled = 0;
+  while (filled < room) {
+    const size_t got = *read_some(data + filled, room - filled, kNoDeadline);
+    if (got == 0) break;
+    filled += got;
+  }
+  return filled;
+}
+
+SecretBytes Input::read_all(size_t limit, std::string_view what) {
+  SecretBytes bytes;
+  for (size_t filled = 0; filled <= limit;) {
+    bytes.resize(std::min(limit + 1, 2 * filled + 8192));
+    filled += read(bytes.data() + filled, bytes.size() - filled);
+    if (filled < bytes.size()) {
+      bytes.resize(filled);
+      return bytes;
+    }
+  }
+  throw InputError(join(name(), " is too large: ", what, " has at most ", size_text(limit)));
+}
+
+FileInput::FileInput(const std::string& path)
+    : name_(path == "-" ? "standard input" : printable(path)),
+      // O_NONBLOCK: opening a named pipe must not wait where an interrupt cannot end it.
+      file_(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                        : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+  struct stat status {};
+  if (!file_ || fstat(file_.get(), &status) != 0) {
+    throw InputError(join("cannot read ", name_, ": ", std::strerror(errno)));
+  }
+  if (S_ISDIR(status.st_mode)) throw InputError(join(name_, " is a folder; name a file"));
+  if (!S_ISREG(status.st_mode)) cancelled_ = Descriptor(eventfd(0, EFD_CLOEXEC));
+}
+
+void FileInput::cancel() {
+  if (cancelled_) eventfd_write(cancelled_.get(), 1);
+}
+
+bool FileInput::wait(Clock::time_point deadline) {
+  pollfd events[] = {
+      {file_.get(), POLLIN, 0}, {cancelled_.get(), POLLIN, 0}, {interrupt_descriptor(), POLLIN, 0}};
+  int ready = -1;
+  while (ready < 0) {
+    const int64_t left = std::max<int64_t>(0, (deadline - Clock::now()).count());
+    const timespec timeout{left / std::nano::den, left % std::nano::den};
+    ready = ppoll(events, std::size(events), deadline == kNoDeadline ? nullptr : &timeout, nullptr);
+  }
+  if (events[1].revents != 0 || events[2].revents != 0) throw Interrupted();
+  return ready != 0;
+}
+
+std::optional<size_t> FileInput::read_some(uint8_t* data, size_t room, Clock::time_point deadline) {
+  while (true) {
+    throw_if_interrupted();
+    if (cancelled_ && !wait(deadline)) return std::nullopt;
+    const ssize_t got = ::read(file_.get(), data, room);
+    if (got >= 0) return got;
+    if (errno != EINTR && errno != EAGAIN) {
+      throw InputError(join("cannot read ", name_, ": ", std::strerror(errno)));
+    }
+  }
+}
+
+std::optional<size_t> MemoryInput::read_some(uint8_t* data, size_t room,
+                                             Clock::time_point deadline) {
+  if (bytes_.empty() && rest_ != nullptr) return rest_->read_some(data, room, deadline);
+  const size_t count = std::min(room, bytes_.size());
+  std::copy_n(bytes_.data(), count, data);
+  bytes_ = bytes_.slice(count, bytes_.size() - count);
+  return count;
+}
+
+}  // namespace pqaccel

@@ -1,0 +1,78 @@
+#include "host/run/cpu_backend.hpp"
+
+#include <sched.h>
+
+#include <deque>
+#include <mutex>
+
+#include "host/base/interrupt.hpp"
+#include "host/model/cpu.hpp"
+
+namespace pqaccel {
+namespace {
+
+// A launch's records stay in a core's second-level cache.
+constexpr size_t kLaunchBytes = size_t{512} << 10;
+
+class CpuExecutor final : public Executor {
+ public:
+  size_t capacity(const Job& job) override {
+    return std::max<size_t>(1, kLaunchBytes / (job.in_bytes + job.out_bytes));
+  }
+
+ private:
+  static uint8_t* at_least(SecretBytes& buffer, size_t bytes) {
+    if (buffer.size() < bytes) buffer.resize(bytes);
+    return buffer.data();
+  }
+
+  uint8_t* input(const Job& job, size_t count) override {
+    return at_least(in_, count * job.in_bytes);
+  }
+
+  const uint8_t* launch(const Job& job, size_t count, size_t /*first*/) override {
+    throw_if_interrupted();
+    job.model(in_.data(), at_least(out_, count * job.out_bytes), count);
+    return out_.data();
+  }
+
+  SecretBytes in_, out_;
+};
+
+class CpuBackend final : public Backend {
+ public:
+  explicit CpuBackend(unsigned threads) : threads_(threads) {}
+
+  std::string description() const override {
+    return "cpu (" + std::string(model::vector_unit()) + ", " + std::to_string(threads_) +
+           (threads_ == 1 ? " thread)" : " threads)");
+  }
+
+  std::vector<std::string> kernels() const override { return {}; }
+
+  size_t executor_count(std::string_view /*kernel*/) const override { return threads_; }
+
+  Executor& executor(size_t index) override {
+    const std::lock_guard lock(mutex_);
+    while (executors_.size() <= index) executors_.emplace_back();
+    return executors_[index];
+  }
+
+ private:
+  unsigned threads_;
+  std::mutex mutex_;
+  std::deque<CpuExecutor> executors_;
+};
+
+}  // namespace
+
+unsigned available_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+std::unique_ptr<Backend> open_cpu_backend(unsigned threads) {
+  return std::make_unique<CpuBackend>(threads == 0 ? available_cores() : threads);
+}
+
+}  // namespace pqaccel

@@ -1,0 +1,36 @@
+#include "host/scheme/item.hpp"
+
+namespace pqaccel {
+
+std::string_view name_of(Field field) {
+  constexpr std::string_view kNames[kFieldCount] = {"message",       "signature",  "ciphertext",
+                                                    "shared_secret", "public_key", "secret_key"};
+  return kNames[static_cast<size_t>(field)];
+}
+
+const std::vector<OpShape>& op_shapes() {
+  using F = Field;
+  static const std::vector<OpShape> shapes = {
+      {Op::kKeygen, "keygen", {}, {F::kPublicKey, F::kSecretKey}, {}, true},
+      {Op::kSign, "sign", {F::kMessage}, {F::kSignature}, F::kSecretKey, true},
+      {Op::kVerify, "verify", {F::kMessage, F::kSignature}, {}, F::kPublicKey, false},
+      {Op::kEncrypt, "encrypt", {F::kMessage}, {F::kCiphertext}, F::kPublicKey, true},
+      {Op::kDecrypt, "decrypt", {F::kCiphertext}, {F::kMessage}, F::kSecretKey, false},
+      {Op::kEncaps, "encaps", {}, {F::kCiphertext, F::kSharedSecret}, F::kPublicKey, true},
+      {Op::kDecaps, "decaps", {F::kCiphertext}, {F::kSharedSecret}, F::kSecretKey, false},
+  };
+  return shapes;
+}
+
+void Item::reset(uint64_t new_index) {
+  constexpr size_t kKeptBytes = 16 << 10;
+  index = new_index;
+  for (SecretBytes& field : fields) {
+    if (field.capacity() > kKeptBytes) field = SecretBytes();
+    field.clear();
+  }
+  message_is_digest = valid = false;
+  error.clear();
+}
+
+}  // namespace pqaccel

@@ -1,0 +1,45 @@
+#include "host/scheme/scheme.hpp"
+
+#include <algorithm>
+
+#include "host/base/text.hpp"
+
+namespace pqaccel {
+
+void Operation::read_message(Executor& executor, Input& input, Item& item) const {
+  constexpr size_t kHeldBytes = 16 << 10;
+  SecretBytes start(kHeldBytes);
+  start.resize(input.read(start.data(), start.size()));
+  if (start.size() < kHeldBytes) return assign(item[Field::kMessage], start);
+  MemoryInput whole(start, input);
+  naming_items({&item}, [&] { digest_message(executor, whole, item); });
+  item.message_is_digest = true;
+}
+
+void Operation::digest_message(Executor& /*executor*/, Input& input, Item& /*item*/) const {
+  throw InputError(input.name() + " is too long for this operation");
+}
+
+bool Scheme::offers(Op op) const { return std::count(info_.ops.begin(), info_.ops.end(), op) != 0; }
+
+std::string Scheme::kernel_for(Op op) const {
+  std::string kernel = join(name(), "_", shape_of(op).name);
+  std::replace(kernel.begin(), kernel.end(), '-', '_');
+  return kernel;
+}
+
+void Scheme::check_key(Field kind, ByteView bytes) const {
+  const bool secret = kind == Field::kSecretKey;
+  const size_t expected = secret ? info_.secret_key_bytes : info_.public_key_bytes;
+  if (bytes.size() != expected) {
+    throw InputError(join("a ", name(), secret ? " secret" : " public", " key has ", expected,
+                          " bytes, not ", bytes.size()));
+  }
+}
+
+RawKey checked_key(const Scheme& scheme, Field kind, ByteView bytes) {
+  scheme.check_key(kind, bytes);
+  return {&scheme, kind, secret_copy(bytes)};
+}
+
+}  // namespace pqaccel

@@ -1,0 +1,93 @@
+// What a scheme gives the rest of the host. Adding one is a file here and a row in registry.cpp.
+#pragma once
+
+#include <memory>
+
+#include "host/io/input.hpp"
+#include "host/scheme/item.hpp"
+
+namespace pqaccel {
+
+class Scheme;
+
+// A key as its scheme encodes it, already accepted by Scheme::check_key.
+struct RawKey {
+  const Scheme* scheme;
+  Field kind;  // kPublicKey or kSecretKey
+  SecretBytes bytes;
+};
+
+// One operation of one scheme, with its key prepared. Several threads may use it at once.
+class Operation {
+ public:
+  virtual ~Operation() = default;
+
+  // The job that does most of the work, which sizes the batches.
+  virtual const Job& main_job() const = 0;
+
+  // Fills each item's results or its error. The items come with coins and without errors.
+  virtual void apply(Executor& executor, const Items& items) const = 0;
+
+  // Reads a message of any length into the item in constant memory: a long one as its digest.
+  void read_message(Executor& executor, Input& input, Item& item) const;
+
+ protected:
+  // Signature schemes only: sets the item's message to the digest of `input`.
+  virtual void digest_message(Executor& executor, Input& input, Item& item) const;
+};
+
+struct SchemeInfo {
+  std::string name;
+  std::string family;  // the xclbin that holds its kernels
+  std::vector<Op> ops;
+  size_t public_key_bytes, secret_key_bytes;
+  size_t output_bytes;                    // of a signature or a ciphertext
+  unsigned classical_bits, quantum_bits;  // core-SVP, against the primal attack
+  unsigned claimed_bits;                  // by its authors; 0 if they claim none
+  bool research_grade;
+  std::vector<std::pair<std::string, double>> parameters;
+};
+
+class Scheme {
+ public:
+  virtual ~Scheme() = default;
+
+  const SchemeInfo& info() const { return info_; }
+  const std::string& name() const { return info_.name; }
+  bool offers(Op op) const;
+
+  // The kernel that does `op`, without the interface version.
+  std::string kernel_for(Op op) const;
+
+  // Throws an InputError that says what is wrong with the key.
+  virtual void check_key(Field kind, ByteView bytes) const;
+
+  virtual RawKey public_key_of(Executor& executor, const RawKey& secret_key) const = 0;
+
+  // `op` is offered, and `key` is of the kind that it takes. Without a key, each item brings its
+  // own, unchecked. `executor` may be used to expand the key.
+  virtual std::unique_ptr<Operation> prepare(Executor& executor, Op op,
+                                             const RawKey* key) const = 0;
+
+ protected:
+  explicit Scheme(SchemeInfo info) : info_(std::move(info)) {}
+
+ private:
+  SchemeInfo info_;
+};
+
+const std::vector<std::unique_ptr<const Scheme>>& all_schemes();
+
+// In any letter case. An unknown name is an InputError that lists the known ones.
+const Scheme& find_scheme(std::string_view name);
+
+RawKey checked_key(const Scheme& scheme, Field kind, ByteView bytes);
+
+// A job whose shared block and records are structs of kernels/interface/.
+template <typename In, typename Out, typename Shared>
+Job make_job(std::string kernel, const Shared& shared, uint64_t work, model::RecordFunction model) {
+  return {std::move(kernel), secret_copy(bytes_of(shared)), sizeof(In), sizeof(Out), work,
+          std::move(model)};
+}
+
+}  // namespace pqaccel

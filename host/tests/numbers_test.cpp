@@ -1,0 +1,105 @@
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include "host/base/text.hpp"
+#include "host/format/number_reader.hpp"
+#include "host/io/line_reader.hpp"
+#include "pqaccel/error.hpp"
+
+namespace pqaccel {
+namespace {
+
+// Gives one byte at a time, as the slowest pipe would.
+class Trickle final : public Input {
+ public:
+  explicit Trickle(const std::string& text) : whole_(text, "trickle") {}
+  const std::string& name() const override { return whole_.name(); }
+  std::optional<size_t> read_some(uint8_t* data, size_t /*room*/, Clock::time_point by) override {
+    return whole_.read_some(data, 1, by);
+  }
+
+ private:
+  MemoryInput whole_;
+};
+
+std::vector<std::string> lines_of(const std::string& text, size_t limit = 1000) {
+  Trickle input(text);
+  LineReader reader(input, limit);
+  std::vector<std::string> lines;
+  for (std::string_view line;;) {
+    const LineReader::Result result = reader.next(line, kNoDeadline);
+    if (result == LineReader::Result::kEnd) return lines;
+    lines.emplace_back(result == LineReader::Result::kTooLong ? "(long)" : line);
+  }
+}
+
+RC_GTEST_PROP(LineReader, GivesTheSameLinesHoweverTheyWereSaved, ()) {
+  const auto lines = *rc::gen::container<std::vector<std::string>>(
+      rc::gen::container<std::string>(rc::gen::inRange(' ', '~')));
+  const std::string ending = *rc::gen::element("\n", "\r\n", "\r");
+  std::string utf8 = "\xef\xbb\xbf", little = "\xff\xfe", big = "\xfe\xff";
+  RC_PRE(!lines.empty());
+  for (const std::string& line : lines) {
+    for (const char character : line + ending) {
+      utf8 += character;
+      little += {character, '\0'};
+      big += {'\0', character};
+    }
+  }
+  for (const std::string& text : {utf8, little, big}) RC_ASSERT(lines_of(text) == lines);
+}
+
+TEST(LineReader, JoinsSurrogatesAndSkipsALongLine) {
+  EXPECT_EQ(lines_of(std::string("\xff\xfe\x3d\xd8\x00\xde", 6))[0], "\xf0\x9f\x98\x80");
+  EXPECT_EQ(lines_of("abc\nabcdefgh\nxy", 3), (std::vector<std::string>{"abc", "(long)", "xy"}));
+}
+
+RC_GTEST_PROP(Number, IntegersAreExactInEverySpelling, (int64_t value)) {
+  for (const char* ending : {"", ".", ".000", "e0", "000e-3", ".0E+00"}) {
+    RC_ASSERT(parse_number(join(value, ending))->integer == value);
+  }
+  RC_ASSERT(!parse_number(join(value, ".00000000000000000001"))->integer);
+}
+
+std::vector<int64_t> list_in(const std::string& text) {
+  MemoryInput input(text, "list");
+  return read_integer_list(input, 100);
+}
+
+TEST(IntegerList, ReadsOrdinaryForms) {
+  for (const char* text :
+       {"5\n-12\n0\n", "5 -12 0", "5,-12,0,\n", "5;-12;0", "5\t-12\t0", "[5, -12, 0]",
+        "[  5 -12\n   0]", "array([5, -12, 0], dtype=int64)", "a = [5, -12, 0]", "+5\n\n-12\n-0",
+        "5.000e+00\n-1.200e+01\n0.000e+00", "Polynomial A, n = 3\nvalue\n5 # first\n-12\n0",
+        "5\n\xe2\x88\x92"
+        "12\n0",
+        "\"5\",\"-12\",\"0\"", "[np.int64(5), np.int64(-12), np.int64(0)]"}) {
+    EXPECT_EQ(list_in(text), (std::vector<int64_t>{5, -12, 0})) << text;
+  }
+}
+
+TEST(IntegerList, RefusesWhatIsAmbiguousWithItsLine) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"7\n1,234\n5", "line 2: this may be a thousands"},
+      {"7\n1 234\n5", "line 2: this may be a thousands"},
+      {"1,234; 5", "line 1: a comma here may be"},
+      {"5\n\"1,234\"", "line 2: a comma here may be"},
+      {"[1 2 ... 8 9]", "line 1: \"...\" stands for"},
+      {"1\n2.5", "line 2: 2.5 is not an integer"},
+      {"1\n1/2", "line 2: \"1/2\" is not a number"},
+      {"nan\n1", "line 1: \"nan\" is not a number"},
+      {"1,,2", "line 1: a cell is empty"},
+      {"1e30", "too large"},
+      {",x\n0,5\n1,7\n2,9\n3,4", "line 2: the first column looks like row numbers"}};
+  for (const auto& [text, message] : cases) {
+    try {
+      list_in(text);
+      ADD_FAILURE() << text;
+    } catch (const InputError& error) {
+      EXPECT_NE(std::string(error.what()).find(message), std::string::npos) << error.what();
+    }
+  }
+}
+
+}  // namespace
+}  // namespace pqaccel
