@@ -1,0 +1,87 @@
+# The front door. CMake does the host build behind it, and all output goes to $(BUILD).
+BUILD ?= build
+override BUILD := $(patsubst %/,%,$(BUILD))
+JOBS ?= $(shell nproc)
+SYSTEM_PYTHON ?= python3
+PYTHON = $(BUILD)/venv/bin/python
+STAMPS = $(BUILD)/stamps
+HLS_HEADERS = hls4ml==1.3.0
+
+export PYTHONPATH := $(CURDIR)/scripts
+export PQACCEL_BUILD := $(abspath $(BUILD))
+
+# $(call configure_in,FOLDER,OPTIONS). The test targets exist once their packages are installed.
+configure_in = cmake -S . -B $(1) -G Ninja --log-level=$(CMAKE_LOG) \
+  -DPython3_EXECUTABLE="$(abspath $(PYTHON))" \
+  -DPQACCEL_TESTS=$$(test -e $(STAMPS)/test && echo ON || echo OFF) $(CMAKE_OPTIONS) $(2)
+CMAKE_LOG ?= STATUS
+build_in = cmake --build $(1) --parallel $(JOBS) --target
+
+.NOTPARALLEL:
+.PHONY: all run test test-sanitized bench lint format clean help \
+  venv test-tools lint-tools configure emulation-xclbins
+
+all: configure ## Build the program, its Python side and its emulation xclbins
+	@$(call build_in,$(BUILD)) all
+
+run: all ## Build, then sign and verify through XRT in software emulation
+	@tools/demo.sh $(BUILD)/bin/pqaccel
+
+test: test-tools configure ## Build and run the tests
+	@$(call build_in,$(BUILD)) all tests
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
+	$(PYTHON) -m pytest -q -n $(JOBS)
+
+test-sanitized: test-tools ## Run the host, the driver and the kernels under ASan and UBSan
+	@$(call configure_in,$(BUILD)/sanitized,-DPQACCEL_SANITIZE=ON)
+	@$(call build_in,$(BUILD)/sanitized) all host_test
+	$(BUILD)/sanitized/tests/host_test --gtest_brief=1
+	$(BUILD)/sanitized/bin/pqaccel selftest --backend sw_emu
+	tools/demo.sh $(BUILD)/sanitized/bin/pqaccel --api opencl
+
+bench: all ## Measure speed beside other libraries
+	$(BUILD)/bin/pqaccel bench
+
+lint: lint-tools configure ## Run clang-format, clang-tidy, ruff, shellcheck and mypy
+	tools/lint.sh $(BUILD)
+
+format: lint-tools ## Format all C++ and Python
+	tools/lint.sh $(BUILD) --fix
+
+clean: ## Remove all that was built
+	rm -rf "$(BUILD)"
+
+help: ## List these targets
+	@sed -nE 's/^([a-z-]+):.*## (.*)/\1\t\2/p' $(MAKEFILE_LIST) | \
+	  awk -F '\t' '{ printf "make %-15s %s\n", $$1, $$2 }'
+
+emulation-xclbins: configure
+	@$(call build_in,$(BUILD)) pqaccel_xclbins
+
+configure: $(STAMPS)/configure
+venv: $(STAMPS)/build
+test-tools: $(STAMPS)/test
+lint-tools: $(STAMPS)/lint
+
+$(STAMPS)/configure: $(STAMPS)/build $(wildcard $(STAMPS)/test)
+	@$(call configure_in,$(BUILD))
+	@touch $@
+
+$(STAMPS)/build: pyproject.toml tools/install-packages.sh
+	@tools/install-packages.sh build
+	@echo "Installing the Python side in $(BUILD)/venv: numpy, and AMD's HLS headers from hls4ml"
+	@$(SYSTEM_PYTHON) -m venv $(BUILD)/venv
+	@$(PYTHON) -m pip install --quiet --editable .
+	@$(PYTHON) -m pip install --quiet --no-deps $(HLS_HEADERS)
+	@mkdir -p $(STAMPS) && touch $@
+
+$(STAMPS)/test: $(STAMPS)/build
+$(STAMPS)/lint: $(STAMPS)/test
+$(STAMPS)/test $(STAMPS)/lint:
+	@tools/install-packages.sh $(@F)
+	@echo "Installing the Python $(@F) tools in $(BUILD)/venv"
+	@$(PYTHON) -m pip install --quiet --editable ".[$(@F)]"
+	@touch $@ && rm -f $(STAMPS)/configure
+
+vitis-bench-libraries: test-tools
+include $(wildcard make/*.mk)

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Makes a key, signs and verifies a batch, and has an altered message refused, all through XRT in
+# software emulation and with every result compared with the model.
+# Usage: demo.sh PROGRAM [OPTIONS...]
+set -euo pipefail
+
+program=$(realpath "$1")
+options=(--backend sw_emu --check "${@:2}")
+count=100
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+
+pqaccel() { "$program" "$@" "${options[@]}"; }
+step() { printf '  %-7s %s\n' "$@"; }
+
+printf '\nRing-TESLA on the HLS kernels, through XRT in software emulation\n'
+pqaccel keygen --scheme ring-tesla-ii -o demo
+step keygen "a ring-tesla-ii key pair"
+
+for ((i = 0; i < count; i++)); do printf '{"message":"%016x"}\n' "$i"; done > messages.jsonl
+pqaccel batch sign --key demo.key < messages.jsonl > signed.jsonl
+step sign "$(grep -c '"signature"' signed.jsonl) of $count messages signed"
+
+pqaccel batch verify --key demo.pub < signed.jsonl > verdicts.jsonl
+step verify "$(grep -c '"valid":true' verdicts.jsonl) of $count signatures accepted"
+
+status=0
+sed -n '1s/"message":"0/"message":"f/p' signed.jsonl > altered.jsonl
+pqaccel batch verify --key demo.pub < altered.jsonl > verdicts.jsonl || status=$?
+if ((status != 1)); then
+  echo "the altered message gave exit status $status, not 1" >&2
+  exit 3
+fi
+step alter "$(grep -c '"valid":false' verdicts.jsonl) altered message refused"
+step check "every byte from the kernels equals the software model's"
+printf 'Next: %s --help\n' "$1"
