@@ -4,6 +4,8 @@ REPORTS ?= $(BUILD)/vitis
 
 # One shell word, whatever the text holds.
 vitis_word = '$(subst ','\'',$(1))'
+# The checks install nothing, but Python 3.10 reads TOML only with the environment's packages.
+vitis_python = $(if $(wildcard $(PYTHON)),$(PYTHON),$(SYSTEM_PYTHON))
 vitis_is_dry = $(filter-out 0 no false,$(DRY_RUN))
 vitis_flow = -m pqaccel.vitis $@ --build=$(call vitis_word,$(BUILD)) \
   --platform=$(call vitis_word,$(value PLATFORM)) --target=$(call vitis_word,$(value TARGET)) \
@@ -12,12 +14,12 @@ vitis_flow = -m pqaccel.vitis $@ --build=$(call vitis_word,$(BUILD)) \
 # $(call vitis_run,GOAL) checks the tools and the card before it makes GOAL, which may be slow.
 ifeq ($(vitis_is_dry),)
 define vitis_run
-@$(SYSTEM_PYTHON) $(vitis_flow) --check
+@$(vitis_python) $(vitis_flow) --check
 +@$(MAKE) --no-print-directory $(1)
 @$(PYTHON) $(vitis_flow)
 endef
 else
-vitis_run = @$(SYSTEM_PYTHON) $(vitis_flow) --dry-run
+vitis_run = @$(vitis_python) $(vitis_flow) --dry-run
 endif
 
 .PHONY: xclbin csim csynth cosim report vitis-bench-libraries
@@ -41,7 +43,7 @@ cosim: ## Run KERNEL='s bench against the RTL from Vitis HLS
 	$(call vitis_run,vitis-bench-libraries)
 
 report: ## Tabulate Vitis's reports, and fail on a missed II or missed timing: REPORTS=DIR
-	@$(SYSTEM_PYTHON) -m pqaccel.vitis.report -- $(call vitis_word,$(REPORTS))
+	@$(vitis_python) -m pqaccel.vitis.report -- $(call vitis_word,$(REPORTS))
 
-vitis-bench-libraries: configure
+vitis-bench-libraries: test-tools configure
 	cmake --build $(call vitis_word,$(BUILD)) --target pqaccel_bench_libraries

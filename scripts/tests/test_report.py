@@ -1,5 +1,7 @@
 """`make report`, on real reports from public projects and on small ones written here."""
 
+import re
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -37,6 +39,17 @@ EXPECTED = {
 }
 PASSING_TIMING = next(name for name in EXPECTED if "wrapper_timing" in name)
 
+LATER_SUMMARY = """== Synthesis Summary Report of 'top'
++ Performance & Resource Estimates:
++-------+------+---------+----------+---------+-----+------+-------+----+---+----+
+|Modules| Issue|         |          |    Latency    |      |       |    |   |    |
+|& Loops| Type | Interval| Pipelined| (cycles)| (ns)| Slack|  BRAM | DSP| FF| LUT|
++-------+------+---------+----------+---------+-----+------+-------+----+---+----+
+|+ top  |Timing|      143|        no|      142|  473| -0.11| 2 (1%)|   -| 60|  70|
+| o mac |    II|        2|       yes|      140|  466|  2.43|      -|   -|  -|   -|
++-------+------+---------+----------+---------+-----+------+-------+----+---+----+
+"""
+
 
 def module_xml(name, ii=1, issue="-", estimate=2.4, inner=""):
     return f"""<profile><ReportVersion></ReportVersion><TopModelName>{name}</TopModelName>
@@ -60,7 +73,10 @@ def test_every_real_report_is_in_the_table(capsys):
     present = {str(p.relative_to(REAL)) for p in REAL.glob("*/*") if p.name != "LICENSE.txt"}
     assert main([str(REAL)]) == 1
     table = capsys.readouterr().out.split("\n\n")[0]
-    assert {line.split()[-1] for line in table.splitlines()[1:]} == present == set(EXPECTED)
+    listed = re.findall(r"(\S+)/(.*)", table)
+    named = {f"{folder}/{name}" for folder, names in listed for name in names.split(" + ")}
+    assert named == present == set(EXPECTED)
+    assert re.search(r"177\.4 +-1\.091 +291892 +380952 +1226 +241 \(36K\) +FAIL", table)
 
 
 @needs_real
@@ -103,6 +119,13 @@ def test_a_passing_report_fails_once_altered(tmp_path, capsys, name, old, new, f
 
 
 @needs_real
+def test_a_report_from_before_routing_is_left_out(tmp_path):
+    early = tmp_path / "kernel_util_placed.rpt"
+    early.write_bytes((REAL / "u55c-2023.2/kernel_util_routed.rpt").read_bytes())
+    assert read_report(early) == []
+
+
+@needs_real
 def test_an_ii_that_was_asked_for_is_no_fault(tmp_path):
     text = (REAL / "zu3eg-2020.2/hardware_encoding_csynth.rpt").read_text()
     (tmp_path / "a.rpt").write_text(text.replace("87|          1|", "87|         87|"))
@@ -126,6 +149,12 @@ def test_cutting_a_failing_report_never_makes_it_pass(tmp_path, name, data):
 def test_the_exit_status(tmp_path, changes, status):
     (tmp_path / "top_csynth.xml").write_text(module_xml("top", **changes))
     assert main([str(tmp_path)]) == status
+
+
+def test_a_summary_in_the_layout_of_later_releases(tmp_path):
+    (tmp_path / "csynth.rpt").write_text(LATER_SUMMARY)
+    (row,) = read_report(tmp_path / "csynth.rpt")
+    assert summary(row) == "2 142 - -0.11 70 60 0 2 missed II missed timing"
 
 
 def test_copies_and_sound_inner_modules_are_left_out(tmp_path, capsys):

@@ -36,8 +36,7 @@ def flow(tools, build):
 
 def make(*arguments):
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("MAKE", "MFLAGS"))}
-    python = f"SYSTEM_PYTHON=PYTHONPATH=scripts {sys.executable}"
-    command = ["make", "-s", "-C", ROOT, "-f", "make/vitis.mk", python, *arguments]
+    command = ["make", "-s", "-C", ROOT, f"SYSTEM_PYTHON={sys.executable}", *arguments]
     return subprocess.run(command, capture_output=True, text=True, env=environment, timeout=60)
 
 
@@ -210,5 +209,6 @@ def test_make_passes_its_variables_as_text(tools, build):
     assert "v++ is not on the PATH" in make("xclbin", "TARGET=hw", f"BUILD={build}").stderr
     odd = make("csynth", "KERNEL=it's $HOME; `x`", "DRY_RUN=1", f"BUILD={build}")
     assert "it's $HOME; `x`" in odd.stderr
+    assert "pqaccel_xclbins" in make("xclbin", "DRY_RUN=1", f"BUILD={build}").stdout
     assert "holds no" in make("report", f"REPORTS={tools.folder}", f"BUILD={build}").stderr
     assert not build.exists()

@@ -4,7 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from pqaccel.vitis.report.collect import collect, printable, render
+from pqaccel.vitis.report.collect import collect
+from pqaccel.vitis.report.render import printable, render
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -1,4 +1,4 @@
-"""Finds the reports in a folder, tells them apart by content, and lays out the table."""
+"""Finds the reports in a folder, and tells them apart by content."""
 
 import codecs
 import hashlib
@@ -30,8 +30,8 @@ READERS: dict[str, Reader] = {
 
 # Names that promise a report, so that an empty or garbled one is not passed over.
 REPORT_NAME = r"csynth\.(rpt|xml)$|_cosim\.rpt$|timing_summary.*\.rpt$|util_routed\.rpt$"
-
-HEADINGS = "design,figures,II,latency,clock MHz,slack ns,LUT,FF,DSP,BRAM,verdict,report"
+# Vivado's utilization reports do not always give their stage inside.
+BEFORE_ROUTING = r"(util|timing_summary).*_(init|synth|synthed|opted|placed)\.rpt$"
 
 
 def _decode(data: bytes) -> str:
@@ -42,6 +42,8 @@ def _decode(data: bytes) -> str:
 
 def read_report(path: Path) -> list[Row]:
     """No rows for a file that is no report, or that comes from before routing."""
+    if re.search(BEFORE_ROUTING, path.name):
+        return []
     with path.open("rb") as file:
         head = _decode(file.read(HEAD_BYTES))
     reader = next((read for mark, read in READERS.items() if re.search(mark, head)), None)
@@ -89,30 +91,3 @@ def collect(place: Path) -> tuple[Table, list[str]]:
     return [
         (p, row) for p, row in table if row.faults or (p.parent, row.design) not in inner
     ], errors
-
-
-def printable(text: object) -> str:
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
-
-
-def _cells(path: Path, row: Row) -> list[str]:
-    clock = row.clock_mhz and f"{row.clock_mhz:.1f}"
-    bram = row.bram and f"{row.bram} ({row.bram_kbit}K)"
-    figures = (row.ii, row.latency, clock, row.slack_ns, row.lut, row.ff, row.dsp, bram)
-    cells = (row.design, row.kind, *figures, "FAIL" if row.faults else "ok", path)
-    return ["-" if cell is None else printable(cell) for cell in cells]
-
-
-def render(table: Table) -> str:
-    lines = [HEADINGS.split(","), *(_cells(path, row) for path, row in table)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    figures = range(2, len(widths) - 2)
-    text = [
-        "  ".join(
-            cell.rjust(widths[i]) if i in figures else cell.ljust(widths[i])
-            for i, cell in enumerate(line)
-        ).rstrip()
-        for line in lines
-    ]
-    faults = [printable(f"{path}: {fault}") for path, row in table for fault in row.faults]
-    return "\n".join(text + ([""] + faults if faults else []))

@@ -39,9 +39,16 @@ def table_after(heading: str, text: str, what: str) -> list[list[str]]:
     lines = [line.strip() for line in lines if not re.match(r" *\+ \w.*:", line)]
     if lines[-1] != lines[0] or len(lines) < 5:
         raise ValueError(f"its {what} is cut short")
-    return [
-        [cell.strip() for cell in line[1:-1].split("|")] for line in lines if line.startswith("|")
-    ]
+    starts = [i for i, mark in enumerate(lines[0][:-1]) if mark == "+"]
+    return [_cells(line, starts) for line in lines if line.startswith("|")]
+
+
+def _cells(line: str, starts: list[int]) -> list[str]:
+    """A heading that spans several columns is repeated in each."""
+    cells = line[1:-1].split("|")
+    if len(cells) < len(starts):
+        cells = [cells[line.count("|", 0, start + 1) - 1] for start in starts]
+    return [cell.strip() for cell in cells]
 
 
 def count(cell: str) -> str:
