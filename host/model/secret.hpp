@@ -1,4 +1,4 @@
-// The two things that code on secrets needs from outside its vector unit.
+// What code on secrets needs from outside its vector unit.
 #pragma once
 
 #include <cstddef>
@@ -12,5 +12,9 @@ void declassify(const void* data, size_t bytes);
 // Zeroes the 8 KiB of stack below the caller, where a routine that has just returned left its
 // spilled registers. Larger scratch belongs in a Scratch.
 void wipe_stack();
+
+// Aligned to 64 bytes.
+void* allocate_scratch(size_t bytes);
+void wipe_and_free_scratch(void* scratch, size_t bytes);
 
 }  // namespace pqaccel::model

@@ -38,6 +38,7 @@ RecordFunction tesla_keygen(const TeslaSet& set, const layout::TeslaKeygenShared
 RecordFunction tesla_sign(const TeslaSet& set, const layout::TeslaSignShared& shared) {
   const auto plan = make_plan<TeslaSignPlan>(set, shared.ring);
   routines<TeslaRoutines>().prepare_sign(*plan, shared.key);
+  wipe_stack();
   return record_function(routines<TeslaRoutines>().sign, plan);
 }
 

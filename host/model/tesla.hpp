@@ -9,6 +9,7 @@
 namespace pqaccel::model {
 
 RecordFunction tesla_keygen(const TeslaSet& set, const layout::TeslaKeygenShared& shared);
+// The key must be one that key generation could make: signing relies on its bounds on s, e1 and e2.
 RecordFunction tesla_sign(const TeslaSet& set, const layout::TeslaSignShared& shared);
 RecordFunction tesla_verify(const TeslaSet& set, const layout::TeslaVerifyShared& shared);
 

@@ -1,6 +1,8 @@
 // Masks, selection and wiped scratch, for code whose branches and addresses must hide its data.
 #pragma once
 
+#include <type_traits>
+
 #include "host/model/secret.hpp"
 #include "host/model/simd/vector.hpp"
 
@@ -33,16 +35,22 @@ inline bool reveal(uint32_t mask) {
   return mask != 0;
 }
 
-// A plain struct that starts uninitialised and is wiped when it goes out of scope.
+// A plain struct that starts uninitialised and is wiped when it goes out of scope. It lives on the
+// heap, which keeps a routine's frames within the reach of wipe_stack.
 template <typename Plain>
-struct Scratch : Plain {
-  Scratch() = default;
+class Scratch {
+ public:
+  Scratch() : plain_(static_cast<Plain*>(allocate_scratch(sizeof(Plain)))) {}
+  ~Scratch() { wipe_and_free_scratch(plain_, sizeof(Plain)); }
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() {
-    std::memset(static_cast<void*>(this), 0, sizeof(Plain));
-    asm volatile("" : : "r"(this) : "memory");
-  }
+
+  Plain& operator*() const { return *plain_; }
+  Plain* operator->() const { return plain_; }
+
+ private:
+  static_assert(std::is_trivial_v<Plain> && alignof(Plain) <= 64);
+  Plain* plain_;
 };
 
 }  // namespace pqaccel::model::PQACCEL_UNIT

@@ -9,9 +9,14 @@ namespace pqaccel::model::PQACCEL_UNIT {
 // Shoup's product: x * value, in [0, 2q), for any x. The quotient's odd lanes come apart, in even
 // positions, since most callers have equal pairs and need not move them.
 PQACCEL_INLINE U32 multiply(U32 x, U32 value, U32 quotient, U32 odd_quotient, U32 q) {
-  const U32 estimate =
-      high_halves(multiply_even(x, quotient), multiply_even(odd_lanes(x), odd_quotient));
-  return x * value - estimate * q;
+  const U64 even = multiply_even(x, quotient), odd = multiply_even(odd_lanes(x), odd_quotient);
+  if constexpr (kVectorBytes == 16) {  // SSE2 has no 32-bit product; each result is below 2^32
+    const U64 low = multiply_even(x, value) - multiply_even(U32(even >> 32), q);
+    const U64 high =
+        multiply_even(odd_lanes(x), odd_lanes(value)) - multiply_even(U32(odd >> 32), q);
+    return U32(low | high << 32);
+  }
+  return x * value - high_halves(even, odd) * q;
 }
 
 PQACCEL_INLINE U32 multiply(U32 x, Factor factor, U32 q) {

@@ -36,7 +36,7 @@ void by_ntt(const NttPlan& plan, const uint32_t* in, uint32_t* out, size_t count
   Scratch<Polys<1>> spare;
   const Factor scale = product_scale(plan);
   for (size_t item = 0; item < count; ++item) {
-    ntt_product(plan, scale, in + 2 * item * plan.n, spare.poly[0], out + item * plan.n);
+    ntt_product(plan, scale, in + 2 * item * plan.n, spare->poly[0], out + item * plan.n);
   }
 }
 
@@ -60,9 +60,9 @@ void by_crt(const CrtPlan& plan, const uint32_t* in, uint32_t* out, size_t count
   const size_t n = plan.primes[0].n;
   for (size_t item = 0; item < count; ++item, in += 2 * n, out += n) {
     for (size_t i = 0; i < 3; ++i) {
-      ntt_product(plan.primes[i], product_scale(plan.primes[i]), in, work.poly[3], work.poly[i]);
+      ntt_product(plan.primes[i], product_scale(plan.primes[i]), in, work->poly[3], work->poly[i]);
     }
-    for (size_t i = 0; i < n; i += kLanes32) store(out + i, combine_residues(plan, work, i));
+    for (size_t i = 0; i < n; i += kLanes32) store(out + i, combine_residues(plan, *work, i));
   }
 }
 
@@ -74,13 +74,13 @@ void sparse(const layout::PolymulShared& shared, const uint32_t* in, uint32_t* o
   const uint32_t n = shared.n;
   const auto add_product = n < 8 * kLanes32 ? add_sparse_product<1> : add_sparse_product<8>;
   for (size_t item = 0; item < count; ++item, in += 2 * n, out += n) {
-    make_windows(in, n, shared.q, work.table);
+    make_windows(in, n, shared.q, work->table);
     for (size_t i = 0; i < shared.weight; ++i) {
       const uint32_t term = in[n + i];
-      work.starts[i] = window_start(n, term & (n - 1), (term & layout::kNegativeTerm) != 0);
+      work->starts[i] = window_start(n, term & (n - 1), (term & layout::kNegativeTerm) != 0);
     }
     std::memset(out, 0, n * sizeof *out);
-    add_product(work.table, n, shared.q, work.starts, shared.weight, out);
+    add_product(work->table, n, shared.q, work->starts, shared.weight, out);
   }
 }
 

@@ -20,7 +20,7 @@ void shake256_each(const uint8_t* in, size_t in_bytes, uint8_t* out, size_t out_
     for (size_t lane = 0; lane < lanes; ++lane) {
       jobs[lane] = {in + (first + lane) * in_bytes, in_bytes, out + (first + lane) * out_bytes};
     }
-    sponges.hash(kShake256, jobs, lanes, out_bytes);
+    sponges->hash(kShake256, jobs, lanes, out_bytes);
   }
 }
 

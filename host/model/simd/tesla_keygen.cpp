@@ -142,7 +142,7 @@ void keygen(const TeslaKeygenPlan& plan, const layout::TeslaKeygenInput* in,
             layout::TeslaKeygenOutput* out, size_t count) {
   Scratch<KeyMaker> maker;
   for (size_t first = 0; first < count; first += kLanes64) {
-    maker.run(plan, in + first, out + first, smaller(kLanes64, count - first));
+    maker->run(plan, in + first, out + first, smaller(kLanes64, count - first));
   }
 }
 

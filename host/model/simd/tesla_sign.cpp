@@ -71,7 +71,7 @@ class Signer {
 
   // Steps 3 to 5.
   void commit(const TeslaSignPlan& plan, size_t busy) {
-    HashJob masks[kLanes64], commitments[kLanes64], challenges[kLanes64];
+    HashJob masks[kLanes64]{}, commitments[kLanes64]{}, challenges[kLanes64]{};
     for (size_t lane = 0; lane < busy; ++lane) {
       Attempt& attempt = *lanes_[lane];
       attempt.mask_input.domain = domain(plan, layout::kTeslaTagMask, attempt.number);
@@ -147,7 +147,7 @@ class Signer {
 void sign(const TeslaSignPlan& plan, const layout::TeslaMessage* in, layout::TeslaSignature* out,
           size_t count) {
   Scratch<Signer> signer;
-  signer.run(plan, in, out, count);
+  signer->run(plan, in, out, count);
 }
 
 }  // namespace pqaccel::model::PQACCEL_UNIT::tesla

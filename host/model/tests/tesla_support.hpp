@@ -38,4 +38,22 @@ struct TeslaKey {
   RecordFunction sign, verify;
 };
 
+template <typename Body>
+void on_every_set_and_unit(const Body& body) {
+  for (const TeslaSet* set : tesla_sets()) {
+    SCOPED_TRACE(std::string(set->name));
+    on_every_unit([&] { body(*set); });
+  }
+}
+
+inline size_t count_valid(const RecordFunction& verify,
+                          const Records<layout::TeslaVerifyInput>& items) {
+  size_t valid = 0;
+  for (const layout::StatusWord& word : run<layout::StatusWord>(verify, items)) {
+    EXPECT_TRUE(word.status == layout::kOk || word.status == layout::kInvalid);
+    valid += word.status == layout::kOk;
+  }
+  return valid;
+}
+
 }  // namespace pqaccel::model::test

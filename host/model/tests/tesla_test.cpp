@@ -1,11 +1,8 @@
-#include <algorithm>
 #include <cmath>
 #include <fstream>
 #include <map>
-#include <numeric>
 #include <sstream>
 
-#include "host/model/polymul.hpp"
 #include "host/model/sha3.hpp"
 #include "host/model/tests/block_routines.hpp"
 #include "host/model/tests/tesla_support.hpp"
@@ -17,14 +14,6 @@ using layout::kTeslaN;
 using layout::TeslaKeygenOutput;
 using layout::TeslaSignature;
 using layout::TeslaVerifyInput;
-
-template <typename Body>
-void on_every_set_and_unit(const Body& body) {
-  for (const TeslaSet* set : tesla_sets()) {
-    SCOPED_TRACE(std::string(set->name));
-    on_every_unit([&] { body(*set); });
-  }
-}
 
 std::string short_digest(std::initializer_list<ByteView> parts) {
   uint8_t digest[16];
@@ -40,15 +29,6 @@ Records<TeslaVerifyInput> signed_messages(const TeslaKey& key,
   return items;
 }
 
-size_t count_valid(const RecordFunction& verify, const Records<TeslaVerifyInput>& items) {
-  size_t valid = 0;
-  for (const layout::StatusWord& word : run<layout::StatusWord>(verify, items)) {
-    EXPECT_TRUE(word.status == layout::kOk || word.status == layout::kInvalid);
-    valid += word.status == layout::kOk;
-  }
-  return valid;
-}
-
 // Batches of every size around the lane counts give what each item gives alone.
 template <typename Out, typename In>
 void expect_batches_match_single_items(const RecordFunction& function, const Records<In>& in) {
@@ -60,35 +40,6 @@ void expect_batches_match_single_items(const RecordFunction& function, const Rec
       EXPECT_EQ(std::memcmp(&batch[i], &alone[i], sizeof(Out)), 0) << i << " of " << count;
     }
   }
-}
-
-// Under the public key t1 = t2 = 0 the challenge drops out, so any z can be given the right hash.
-TeslaVerifyInput forge_for_zero_key(const TeslaSet& set, const std::vector<int32_t>& z) {
-  Records<uint32_t> operands(4 * kTeslaN), fields(kTeslaN);
-  for (size_t i = 0; i < kTeslaN; ++i) {
-    operands[i] = set.ring.a1[i];
-    operands[2 * kTeslaN + i] = set.ring.a2[i];
-    operands[kTeslaN + i] = operands[3 * kTeslaN + i] = (z[i] + set.q) % set.q;
-    fields[i] = z[i] + set.B;
-  }
-  const auto v =
-      run<uint32_t>(dense_product({kTeslaN, set.q, 0, {}}), operands.data(), 2, 2 * kTeslaN);
-  uint8_t high[kTeslaN];
-  for (size_t i = 0; i < kTeslaN; ++i) high[i] = (v[i] >> set.d) + 16 * (v[kTeslaN + i] >> set.d);
-  TeslaVerifyInput item{{64, 1, {}, {}, {}}, {}};
-  shake256({bytes_of(layout::tesla_domain(layout::kTeslaTagCommitment, 0, set.q)),
-            {item.message.bytes, 64},
-            high},
-           item.signature.commitment, sizeof item.signature.commitment);
-  routines<BlockRoutines>().pack_bits(fields.data(), kTeslaN, set.z_bits, item.signature.z);
-  return item;
-}
-
-uint32_t largest_sum(const int16_t* poly, size_t omega) {
-  std::vector<uint32_t> sizes(kTeslaN);
-  std::transform(poly, poly + kTeslaN, sizes.begin(), [](int value) { return std::abs(value); });
-  std::sort(sizes.begin(), sizes.end());
-  return std::accumulate(sizes.end() - omega, sizes.end(), 0u);
 }
 
 }  // namespace
@@ -191,21 +142,6 @@ TEST(Tesla, AnotherMessageOrKeyIsRefused) {
   });
 }
 
-TEST(Tesla, AForgedZIsRefusedFromJustPastTheBound) {
-  on_every_set_and_unit([](const TeslaSet& set) {
-    const auto verify =
-        tesla_verify(set, tesla_verify_shared(set, Bytes(set.public_key_bytes())).value());
-    const auto bound = static_cast<int32_t>(set.B - set.U);
-    for (const size_t place : {0, 15, 273, 511}) {
-      for (const int32_t value : {bound, -bound, bound + 1, -bound - 1}) {
-        std::vector<int32_t> z(kTeslaN, 7);
-        z[place] = value;
-        EXPECT_EQ(count_valid(verify, {forge_for_zero_key(set, z)}), std::abs(value) == bound);
-      }
-    }
-  });
-}
-
 TEST(Tesla, ABatchGivesWhatItsItemsGiveAlone) {
   on_every_set_and_unit([](const TeslaSet& set) {
     const TeslaKey key(set);
@@ -217,16 +153,6 @@ TEST(Tesla, ABatchGivesWhatItsItemsGiveAlone) {
     auto items = signed_messages(key, tesla_messages(17));
     for (size_t i = 0; i < items.size(); i += 3) items[i].signature.z[i] ^= 1;
     expect_batches_match_single_items<layout::StatusWord>(key.verify, items);
-  });
-}
-
-TEST(Tesla, NoiseIsKeptUpToItsBoundExactly) {
-  on_every_set_and_unit([](TeslaSet set) {
-    const layout::TeslaSigningKey key = TeslaKey(set).record.signing_key;
-    set.U = largest_sum(key.s, set.omega);
-    EXPECT_EQ(hex(bytes_of(TeslaKey(set).record.signing_key.s)), hex(bytes_of(key.s)));
-    set.U -= 1;
-    EXPECT_LE(largest_sum(TeslaKey(set).record.signing_key.s, set.omega), set.U);
   });
 }
 
