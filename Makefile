@@ -69,7 +69,7 @@ $(STAMPS)/configure: $(STAMPS)/build $(wildcard $(STAMPS)/test)
 
 $(STAMPS)/build: pyproject.toml tools/install-packages.sh
 	@tools/install-packages.sh build
-	@echo "Installing the Python side in $(BUILD)/venv: numpy, and AMD's HLS headers from hls4ml"
+	@echo "Installing the Python side in $(BUILD)/venv: numpy, scipy, matplotlib, AMD's HLS headers"
 	@$(SYSTEM_PYTHON) -m venv $(BUILD)/venv
 	@$(PYTHON) -m pip install --quiet --editable .
 	@$(PYTHON) -m pip install --quiet --no-deps $(HLS_HEADERS)

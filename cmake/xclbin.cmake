@@ -1,4 +1,4 @@
-# Builds the xclbins for software emulation: one per family of kernels/catalog.toml, with the
+# Builds the xclbins for software emulation: one per family of kernels/catalog/, with the
 # U55C's lanes, compute units and banks. Those for hw_emu and hw come from make/vitis.mk.
 
 # pqaccel_pack_xclbin(NAME OUTPUT file LIBRARY target KERNELS top:units...
@@ -37,7 +37,7 @@ endfunction()
 # whatever links it, and pqaccel_xclbin_FAMILY.
 function(pqaccel_add_family family)
   list(TRANSFORM ARGN REPLACE ":.*" "" OUTPUT_VARIABLE tops)
-  add_library(pqaccel_tops_${family} INTERFACE ${PROJECT_SOURCE_DIR}/kernels/catalog.toml)
+  add_library(pqaccel_tops_${family} INTERFACE ${PROJECT_SOURCE_DIR}/kernels/catalog/common.toml)
   set_target_properties(pqaccel_tops_${family} PROPERTIES EXCLUDE_FROM_ALL ON)
   target_link_libraries(pqaccel_tops_${family} INTERFACE pqaccel_kernel_sim)
   foreach(top IN LISTS tops)
@@ -65,7 +65,7 @@ function(pqaccel_add_family family)
 endfunction()
 
 file(GLOB catalog_files CONFIGURE_DEPENDS
-     ${PROJECT_SOURCE_DIR}/kernels/catalog.toml
+     ${PROJECT_SOURCE_DIR}/kernels/catalog/*.toml
      ${PROJECT_SOURCE_DIR}/kernels/interface/launch.hpp
      ${PROJECT_SOURCE_DIR}/platforms/*.toml
      ${PROJECT_SOURCE_DIR}/scripts/pqaccel/platforms/*.py)

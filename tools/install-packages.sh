@@ -6,11 +6,11 @@ set -euo pipefail
 case "${1:-}" in
   build)
     packages=(g++ cmake ninja-build pkg-config python3 python3-venv libssl-dev libcli11-dev
-      libsimdjson-dev uuid-dev opencl-c-headers)
+      libsimdjson-dev libboost-context-dev uuid-dev opencl-c-headers)
     # A card's owner keeps the XRT that AMD's installer put there.
     if [[ -z "${XILINX_XRT:-}" && ! -d /opt/xilinx/xrt ]]; then packages+=(libxrt1 libxrt-dev); fi
     ;;
-  test) packages=(libgtest-dev librapidcheck-dev valgrind tclsh) ;;
+  test) packages=(libgtest-dev librapidcheck-dev valgrind tcl time) ;;
   lint) packages=(git clang-format-16 clang-tidy-16 shellcheck) ;;
   rtl) packages=(verilator yosys) ;;
   *) echo "usage: $0 build|test|lint|rtl" >&2; exit 2 ;;

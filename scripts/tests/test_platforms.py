@@ -36,8 +36,9 @@ def card_from(tmp_path):
 @pytest.fixture
 def catalog_with(tmp_path):
     def read(row):
-        (tmp_path / "catalog.toml").write_text(CATALOG.read_text() + row)
-        return read_catalog(tmp_path / "catalog.toml")
+        rows = "".join((CATALOG / name).read_text() for name in ("common.toml", "tesla.toml"))
+        (tmp_path / "catalog.toml").write_text(rows + row)
+        return read_catalog(tmp_path)
 
     return read
 

@@ -1,4 +1,4 @@
-"""Which kernels go on which card: kernels/catalog.toml and the files in platforms/."""
+"""Which kernels go on which card: kernels/catalog/ and the files in platforms/."""
 
 from pathlib import Path
 

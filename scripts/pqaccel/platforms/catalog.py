@@ -1,4 +1,4 @@
-"""The kernels of kernels/catalog.toml, with each group expanded over its parameter sets."""
+"""The kernels of kernels/catalog/, with each group expanded over its parameter sets."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -11,7 +11,7 @@ from pqaccel.platforms import ROOT
 from pqaccel.platforms.table import Table
 from pqaccel.toml import read_toml
 
-CATALOG = ROOT / "kernels/catalog.toml"
+CATALOG = ROOT / "kernels/catalog"
 RESOURCES = ("lut", "ff", "dsp", "bram", "uram")
 EVERY_FAMILY = "*"
 MAX_LANES = 4096
@@ -116,13 +116,14 @@ def _expand(name: str, row: Table) -> Iterator[Kernel]:
         )
 
 
-def read_catalog(path: Path = CATALOG) -> dict[str, Kernel]:
+def read_catalog(folder: Path = CATALOG) -> dict[str, Kernel]:
     kernels: dict[str, Kernel] = {}
-    for name, fields in read_toml(path).items():
-        row = Table(fields, f"{path}, {name}")
-        for kernel in _expand(name, row):
-            if kernels.setdefault(kernel.name, kernel) is not kernel:
-                row.fail(f"a second kernel is named {kernel.name}")
+    for path in sorted(folder.glob("*.toml")):
+        for name, fields in read_toml(path).items():
+            row = Table(fields, f"{path}, {name}")
+            for kernel in _expand(name, row):
+                if kernels.setdefault(kernel.name, kernel) is not kernel:
+                    row.fail(f"a second kernel is named {kernel.name}")
     return kernels
 
 

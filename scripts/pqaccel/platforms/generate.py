@@ -7,7 +7,7 @@ from pqaccel.parameters.generate import write_if_changed
 from pqaccel.platforms.card import Card, card_names, load_card
 from pqaccel.platforms.catalog import families
 
-BANNER = "Generated from kernels/catalog.toml and platforms/. Do not edit.\n"
+BANNER = "Generated from kernels/catalog/ and platforms/. Do not edit.\n"
 
 
 def cmake_calls(card: Card) -> str:

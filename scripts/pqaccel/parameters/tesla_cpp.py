@@ -1,0 +1,51 @@
+"""The Ring-TESLA sets as C++."""
+
+from pqaccel.parameters.generate import braced
+from pqaccel.parameters.tesla import TeslaSet, tesla_sets
+
+
+def tesla_scalars(tesla: TeslaSet) -> dict[str, int]:
+    """In the order of the members of the host's TeslaSet."""
+    return {
+        "kQ": tesla.q,
+        "kQBits": tesla.q_bits,
+        "kSigma": tesla.sigma,
+        "kOmega": tesla.omega,
+        "kD": tesla.d,
+        "kL": tesla.L,
+        "kB": tesla.B,
+        "kU": tesla.U,
+        "kZBits": tesla.z_bits,
+        "kCdtEntries": len(tesla.cdt),
+    }
+
+
+def tesla_types() -> str:
+    """One type per set, for the kernels' templates."""
+    types = "".join(
+        f'struct {tesla.type_name} {{\n  static constexpr const char* kName = "{tesla.name}";\n'
+        + "".join(
+            f"  static constexpr uint32_t {name} = {value};\n"
+            for name, value in tesla_scalars(tesla).items()
+        )
+        + "};\n\n"
+        for tesla in tesla_sets().values()
+    )
+    return f"#pragma once\n\n#include <cstdint>\n\nnamespace pqaccel {{\n\n{types}}}\n"
+
+
+def tesla_rows() -> str:
+    """One initialiser of the host's TeslaSet per set."""
+    rows = []
+    for tesla in tesla_sets().values():
+        scalars = [*tesla_scalars(tesla).values(), tesla.psi, tesla.claimed_bits, *tesla.core_svp]
+        ring = ",\n".join(map(braced, tesla.ring))
+        rows.append(
+            f'{{"{tesla.name}", {", ".join(map(str, scalars))},\n'
+            f"{{{ring}}},\n{braced(tesla.cdt)}}},\n"
+        )
+    return "".join(rows)
+
+
+def files() -> dict[str, str]:
+    return {"tesla_types.hpp": tesla_types(), "tesla_rows.inc": tesla_rows()}
