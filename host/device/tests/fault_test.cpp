@@ -7,7 +7,8 @@
 namespace pqaccel::device {
 namespace {
 
-PQACCEL_DRIVER_SUITE(Faults);
+using Faults = DriverTest;
+PQACCEL_ON_BOTH_APIS(Faults);
 
 std::string scratch_file(ByteView bytes) {
   const fs::path path = card_folder() / "scratch.xclbin";

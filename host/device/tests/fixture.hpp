@@ -156,8 +156,7 @@ inline std::string api_name(const ::testing::TestParamInfo<HostApi>& info) {
   return info.param == HostApi::kXrt ? "Native" : "OpenCl";
 }
 
-#define PQACCEL_DRIVER_SUITE(NAME) \
-  using NAME = DriverTest;         \
+#define PQACCEL_ON_BOTH_APIS(NAME) \
   INSTANTIATE_TEST_SUITE_P(, NAME, ::testing::Values(HostApi::kXrt, HostApi::kOpenCl), api_name)
 
 }  // namespace pqaccel::device

@@ -7,7 +7,8 @@
 namespace pqaccel::device {
 namespace {
 
-PQACCEL_DRIVER_SUITE(OwnProcess);
+using OwnProcess = DriverTest;
+PQACCEL_ON_BOTH_APIS(OwnProcess);
 
 // Ends as the command would: one message, its exit status, and the ordinary way out.
 [[noreturn]] void as_command(const std::function<void()>& body) {

@@ -6,7 +6,8 @@
 namespace pqaccel::device {
 namespace {
 
-PQACCEL_DRIVER_SUITE(Streaming);
+using Streaming = DriverTest;
+PQACCEL_ON_BOTH_APIS(Streaming);
 
 TEST_P(Streaming, DescribesWhatItOpened) {
   options.devices = {0, 1};
