@@ -1,5 +1,6 @@
 find_package(CLI11 2 REQUIRED)
 find_package(simdjson REQUIRED)
+find_library(MPFR_LIBRARY mpfr REQUIRED)
 
 # pqaccel_add_library(NAME FOLDERS...) makes a static library of the folders' sources. They are
 # compiled several to a unit, which is three times quicker; so file-local names must differ.
@@ -24,8 +25,8 @@ pqaccel_add_library(pqaccel_format io format)
 target_link_libraries(pqaccel_format PUBLIC pqaccel_base simdjson::simdjson)
 set_source_files_properties(format/hex.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
-pqaccel_add_library(pqaccel_core scheme batch api)
-target_link_libraries(pqaccel_core PUBLIC pqaccel_run pqaccel_format)
+pqaccel_add_library(pqaccel_core scheme sampler batch api)
+target_link_libraries(pqaccel_core PUBLIC pqaccel_run pqaccel_format ${MPFR_LIBRARY})
 
 pqaccel_add_library(pqaccel_cli cli selftest bench)
 target_link_libraries(pqaccel_cli PUBLIC pqaccel_core PRIVATE CLI11::CLI11)

@@ -10,6 +10,8 @@ std::unique_ptr<Command> sign_command();
 std::unique_ptr<Command> verify_command();
 std::unique_ptr<Command> batch_command();
 std::unique_ptr<Command> polymul_command();
+[[gnu::weak]] std::unique_ptr<Command> sample_command();
+[[gnu::weak]] std::unique_ptr<Command> glitch_command();
 std::unique_ptr<Command> params_command();
 std::unique_ptr<Command> bench_command();
 
@@ -21,6 +23,8 @@ const std::vector<CommandRow>& all_commands() {
       {"sign", "Sign files", sign_command},
       {"verify", "Verify files' signatures", verify_command},
       {"batch", "Run an operation over JSON Lines, from standard input", batch_command},
+      {"sample", "Draw from a discrete Gaussian", sample_command},
+      {"glitch", "Test samples against the discrete Gaussian", glitch_command},
       {"polymul", "Multiply two polynomials modulo x^n + 1", polymul_command},
       {"params", "List the parameter sets, their sizes and their security", params_command},
       {"bench", "Measure signatures a second, beside OpenSSL's Ed25519", bench_command},
