@@ -66,14 +66,10 @@ class Comba {
         const bool served = Lanes >= Rows || step % Rows == row;
         sums[row] = step == 0 ? Sum(0) : sums[row];
         sums[row] += served ? terms[row % Lanes] : Sum(0);
+        coefficients |= Beat{modulus.reduce(sums[row])} << (32 * row);
       }
       const bool last = step + 1 == steps;
-      if (last) {
-        PQ_UNROLLED for (unsigned row = 0; row < Rows; ++row) {
-          coefficients |= Beat{modulus.reduce(sums[row])} << (32 * row);
-        }
-        out.write(coefficients);
-      }
+      write_if(last, out, coefficients);
       column += last ? 1 : 0;
       step = last ? 0 : step + 1;
     }

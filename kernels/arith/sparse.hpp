@@ -17,7 +17,6 @@ class SparseMultiplier {
 
  public:
   using Sum = std::conditional_t<(Bits + bit_length(MaxWeight) <= 32), int32_t, int64_t>;
-  using Sums = Registers<Sum, Rows>;
 
   // Coefficient `index` of every row, the first in the lowest bits.
   PQ_INLINE void store(unsigned index, Beat column) {
@@ -38,9 +37,8 @@ class SparseMultiplier {
     }
   }
 
-  // Calls sink.take(k, sums) for each column k in turn. n is a power of two.
-  template <typename Sink>
-  PQ_INLINE void multiply(unsigned n, unsigned weight, Sink& sink) {
+  // Multiplies by the first `weight` terms. n is a power of two.
+  PQ_INLINE void multiply(unsigned n, unsigned weight) {
     const unsigned steps = larger(1, divide_up(weight, Lanes));
     Sums sums;
     sums.fill(0);
@@ -53,15 +51,20 @@ class SparseMultiplier {
       partial_sums(n, weight, column, step, added);
       PQ_UNROLLED for (unsigned row = 0; row < Rows; ++row) {
         sums[row] = (step == 0 ? 0 : sums[row]) + added[row];
+        products_.at(row, column) = sums[row];
       }
       const bool last = step + 1 == steps;
-      if (last) sink.take(column, sums);
       column += last ? 1 : 0;
       step = last ? 0 : step + 1;
     }
   }
 
+  // `row` is a constant.
+  PQ_INLINE Sum product(unsigned row, unsigned index) { return products_.at(row, index); }
+
  private:
+  using Sums = Registers<Sum, Rows>;
+
   PQ_INLINE void partial_sums(unsigned n, unsigned weight, unsigned column, unsigned step,
                               Sums& added) {
     added.fill(0);
@@ -80,6 +83,7 @@ class SparseMultiplier {
 
   Banks<Uint<Rows * Bits>, Lanes, MaxN, SparseMultiplier, 0> copies_;
   Banks<uint16_t, Lanes, divide_up(MaxWeight, Lanes), SparseMultiplier, 1> terms_;
+  Banks<Sum, Rows, MaxN, SparseMultiplier, 2> products_;
 };
 
 }  // namespace kernel

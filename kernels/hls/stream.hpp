@@ -42,6 +42,16 @@ PQ_INLINE uint32_t low_half(Beat beat) { return static_cast<uint32_t>(beat); }
 PQ_INLINE uint32_t high_half(Beat beat) { return static_cast<uint32_t>(beat >> 32); }
 PQ_INLINE Beat join_halves(uint32_t low, uint32_t high) { return low | Beat{high} << 32; }
 
+// For a pipelined loop that writes only now and then; beat < 2^63. Bambu's stream ports have no
+// write enable, so there bit 63 stands for it, and the port is marked `gated` in rtl/designs.toml.
+PQ_INLINE void write_if(bool enabled, Stream<Beat>& out, Beat beat) {
+#ifdef __BAMBU__
+  out.write(beat | Beat{enabled} << 63);
+#else
+  if (enabled) out.write(beat);
+#endif
+}
+
 template <typename Record>
 constexpr unsigned beats_of() {
   return sizeof(Record) / sizeof(Beat);

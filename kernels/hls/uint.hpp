@@ -28,6 +28,14 @@ constexpr uint64_t low_mask(unsigned bits) {
   return bits == 64 ? ~uint64_t{0} : (uint64_t{1} << bits) - 1;
 }
 
+// A conjunction that evaluates every operand, so that it is a gate and never a branch.
+PQ_INLINE bool all_of(bool only) { return only; }
+template <typename... Rest>
+PQ_INLINE bool all_of(bool first, Rest... rest) {
+  const bool others = all_of(rest...);
+  return first & others;
+}
+
 #ifdef PQ_VITIS
 
 template <int Bits>

@@ -99,17 +99,6 @@ void comba_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   PQ_JOIN();
 }
 
-struct ReducingSink {
-  const RuntimeModulus<42>& modulus;
-  Stream<Beat>& out;
-  BitPacker<32> packer;
-
-  // Adding kMaxDegree * q makes any sum positive, and leaves it below 2^42.
-  PQ_INLINE void take(unsigned /*column*/, const Registers<int64_t, 1>& sums) {
-    packer.write(out, modulus.reduce(sums[0] + uint64_t{modulus.value()} * layout::kMaxDegree));
-  }
-};
-
 template <unsigned Lanes>
 void sparse_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   const PolymulShape shape = read_polymul_shape(in);
@@ -128,8 +117,15 @@ sparse_items:
         sparse.store_term(i - shape.n, static_cast<uint16_t>(field));
       }
     }
-    ReducingSink sink{modulus, out, {}};
-    sparse.multiply(shape.n, shape.weight, sink);
+    sparse.multiply(shape.n, shape.weight);
+    BitPacker<32> packer;
+  sparse_reduce:
+    for (unsigned i = 0; i < shape.n; ++i) {
+      PQ_PIPELINE;
+      // The offset makes any sum positive, and leaves it below 2^42.
+      packer.write(out,
+                   modulus.reduce(sparse.product(0, i) + uint64_t{shape.q} * layout::kMaxDegree));
+    }
   }
 }
 

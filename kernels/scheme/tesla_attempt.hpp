@@ -40,15 +40,17 @@ expand_masks:
     hash[0] = domain<Set>(layout::kTeslaTagMask, attempt);
     hash.put(1, seed);
     hash.shake256(8 * (1 + kSeedBeats), response_beats<Set>());
+    BitUnpacker<2 * Set::kZBits> pairs;
+  send_operand:
+    for (unsigned i = 0; i < kN / 2; ++i) {
+      PQ_PIPELINE;
+      operands.write(centred_pair<Set>(pairs.read(hash, 0)));
+    }
     BitUnpacker<Set::kZBits> fields;
-    uint32_t previous = 0;
-  unpack_mask:
+  send_mask:
     for (unsigned i = 0; i < kN; ++i) {
       PQ_PIPELINE;
-      const uint32_t field = fields.read(hash, 0);
-      masks.write(field);
-      if (i % 2 == 1) operands.write(centred_pair<Set>(previous, field));
-      previous = field;
+      masks.write(fields.read(hash, 0));
     }
   }
 }
@@ -87,29 +89,11 @@ template <typename Set>
 PQ_INLINE bool is_well_rounded(uint32_t v, int32_t ec) {
   const uint32_t w = reduce_once(lift(static_cast<int32_t>(v) - ec, Set::kQ), Set::kQ);
   const uint32_t low = w & low_mask(Set::kD);
-  return (low - Set::kL < (1U << Set::kD) - 2 * Set::kL) & (w < Set::kQ - Set::kL);
+  return all_of(low - Set::kL < (1U << Set::kD) - 2 * Set::kL, w < Set::kQ - Set::kL);
 }
 
 // Marks a field of a response whose coefficient fails step 7.
 constexpr uint32_t kRejected = 1U << layout::kTeslaMaxMaskBits;
-
-template <typename Set>
-struct ResponseSink {
-  Stream<uint32_t>& masks;
-  Stream<Beat>& committed;
-  Stream<uint32_t>& responses;
-
-  // The sums are a coefficient each of s * c, e1 * c and e2 * c.
-  PQ_INLINE void take(unsigned /*column*/, const Registers<int32_t, 3>& sums) {
-    const uint32_t mask = masks.read();
-    const Beat v = committed.read();
-    const uint32_t field = mask + sums[0];
-    const bool accepted = (mask != low_mask(Set::kZBits)) & is_short<Set>(field) &
-                          is_well_rounded<Set>(low_half(v), sums[1]) &
-                          is_well_rounded<Set>(high_half(v), sums[2]);
-    responses.write(accepted ? field : kRejected);
-  }
-};
 
 // Reads the columns of s, e1 and e2, then writes every field z + B of every attempt: stopping
 // early would tell which coefficient failed.
@@ -125,8 +109,18 @@ respond:
       PQ_PIPELINE;
       sparse.store_term(i, terms.read());
     }
-    ResponseSink<Set> sink{masks, committed, responses};
-    sparse.multiply(kN, Set::kOmega, sink);
+    sparse.multiply(kN, Set::kOmega);
+  check_response:
+    for (unsigned i = 0; i < kN; ++i) {
+      PQ_PIPELINE;
+      const uint32_t mask = masks.read();
+      const Beat v = committed.read();
+      const uint32_t field = mask + sparse.product(0, i);
+      const bool accepted = all_of(mask != low_mask(Set::kZBits), is_short<Set>(field),
+                                   is_well_rounded<Set>(low_half(v), sparse.product(1, i)),
+                                   is_well_rounded<Set>(high_half(v), sparse.product(2, i)));
+      responses.write(accepted ? field : kRejected);
+    }
   }
 }
 

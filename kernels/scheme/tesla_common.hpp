@@ -42,7 +42,9 @@ constexpr Beat domain(layout::TeslaTag tag, uint32_t index = 0) {
 
 // Two packed fields of a mask or a response, as the beat of residues that the multiplier takes.
 template <typename Set>
-PQ_INLINE Beat centred_pair(uint32_t first, uint32_t second) {
+PQ_INLINE Beat centred_pair(uint64_t fields) {
+  const uint32_t first = fields & low_mask(Set::kZBits);
+  const uint32_t second = fields >> Set::kZBits;
   return join_halves(lift(static_cast<int32_t>(first - Set::kB), Set::kQ),
                      lift(static_cast<int32_t>(second - Set::kB), Set::kQ));
 }

@@ -31,10 +31,9 @@ parse_signatures:
     for (unsigned i = 0; i < kN / 2; ++i) {
       PQ_PIPELINE;
       const uint64_t pair = pairs.read(in);
-      const uint32_t first = pair & low_mask(Set::kZBits);
-      const uint32_t second = pair >> Set::kZBits;
-      all_short &= is_short<Set>(first) & is_short<Set>(second);
-      operands.write(centred_pair<Set>(first, second));
+      all_short = all_of(all_short, is_short<Set>(pair & low_mask(Set::kZBits)),
+                         is_short<Set>(pair >> Set::kZBits));
+      operands.write(centred_pair<Set>(pair));
     }
     claims.write(all_short ? 1 : 0);
     skip_beats(in, kResponseFieldBeats - response_beats<Set>());
@@ -43,26 +42,12 @@ parse_signatures:
   }
 }
 
+// az - tc mod q. |tc| < omega * q, so the offset makes it positive.
 template <typename Set>
-struct HighPartSink {
-  Stream<Beat>& products;
-  HashBuffer<kCommitmentInputBeats>& hash;
-  BitPacker<8> packer;
-
-  // az - tc mod q. |tc| < omega * q, so the offset makes it positive.
-  static PQ_INLINE uint32_t difference(uint32_t az, int64_t tc) {
-    const FixedModulus<Set::kQ, Set::kQBits + bit_length(2 * Set::kOmega + 1)> modulus{};
-    return modulus.reduce(uint64_t{Set::kQ} * Set::kOmega + az - tc);
-  }
-
-  template <typename Sums>
-  PQ_INLINE void take(unsigned /*column*/, const Sums& tc) {
-    const Beat az = products.read();
-    packer.write(
-        hash, kHighPartsAt,
-        high_parts<Set>(difference(low_half(az), tc[0]), difference(high_half(az), tc[1])));
-  }
-};
+PQ_INLINE uint32_t difference(uint32_t az, int64_t tc) {
+  const FixedModulus<Set::kQ, Set::kQBits + bit_length(2 * Set::kOmega + 1)> modulus{};
+  return modulus.reduce(uint64_t{Set::kQ} * Set::kOmega + az - tc);
+}
 
 // Subtracts t * c from the products, hashes the high parts, and writes a StatusWord.
 template <typename Set, unsigned SparseLanes>
@@ -92,8 +77,16 @@ check_claims:
 
     hash[0] = domain<Set>(layout::kTeslaTagCommitment);
     hash.put(1, digest);
-    HighPartSink<Set> sink{products, hash, {}};
-    sparse.multiply(kN, Set::kOmega, sink);
+    sparse.multiply(kN, Set::kOmega);
+    BitPacker<8> packer;
+  pack_high_parts:
+    for (unsigned i = 0; i < kN; ++i) {
+      PQ_PIPELINE;
+      const Beat az = products.read();
+      const uint32_t w1 = difference<Set>(low_half(az), sparse.product(0, i));
+      const uint32_t w2 = difference<Set>(high_half(az), sparse.product(1, i));
+      packer.write(hash, kHighPartsAt, high_parts<Set>(w1, w2));
+    }
     hash.shake256(8 * kCommitmentInputBeats, kSeedBeats);
   compare_commitments:
     for (unsigned i = 0; i < kSeedBeats; ++i) {

@@ -1,0 +1,107 @@
+#include "hls_tests/support/launch.hpp"
+#include "kernels/interface/cycle_model.hpp"
+
+PQ_DECLARE_TOP(ring_tesla_i_keygen_v1);
+PQ_DECLARE_TOP(ring_tesla_i_sign_v1);
+PQ_DECLARE_TOP(ring_tesla_i_verify_v1);
+PQ_DECLARE_TOP(ring_tesla_ii_verify_v1);
+PQ_DECLARE_TOP(ring_tesla_hw_verify_v1);
+
+namespace pqaccel::bench {
+namespace {
+
+using layout::kTeslaN;
+
+TEST(TeslaTops, SignAroundTheGroupSize) {
+  const TeslaSet& set = tesla_set("ring-tesla-i");
+  constexpr uint32_t kGroup = cycles::tesla_sign_group(256);
+  for (const uint32_t count : {kGroup - 1, kGroup, kGroup + 1}) {
+    EXPECT_TRUE(matches_model(ring_tesla_i_sign_v1, sign_batch(set, key_pair(set).signing, count)));
+  }
+}
+
+TEST(TeslaTops, MakeKeysAndVerifyAroundTheLaneCount) {
+  const TeslaSet& set = tesla_set("ring-tesla-i");
+  for (const uint32_t count : {63, 65}) {
+    EXPECT_TRUE(
+        matches_model(ring_tesla_i_keygen_v1, keygen_batch(set, set.keygen_shared(), count)));
+  }
+  for (const uint32_t count : {255, 257}) {
+    EXPECT_TRUE(matches_model(ring_tesla_i_verify_v1, verify_batch(set, count)));
+  }
+}
+
+TEST(TeslaTops, KeygenGivesUpWithZeroKeysWhenAllNoiseIsTooLarge) {
+  const TeslaSet& set = tesla_set("ring-tesla-i");
+  layout::TeslaKeygenShared shared = set.keygen_shared();
+  std::fill_n(shared.cdt, set.cdt_entries, 0);
+  Aligned expected(sizeof(layout::TeslaKeygenOutput));
+  record_at<layout::TeslaKeygenOutput>(expected).result.status = layout::kGaveUp;
+  EXPECT_EQ(launch(ring_tesla_i_keygen_v1, keygen_batch(set, shared, 1)), expected);
+}
+
+// With a zero ring and no errors, every w is zero and so fails the test on its low bits.
+TEST(TeslaTops, SigningGivesUpWithoutReleasingAnAttempt) {
+  const TeslaSet& set = tesla_set("ring-tesla-i");
+  Aligned expected(sizeof(layout::TeslaSignature));
+  record_at<layout::TeslaSignature>(expected).status = layout::kGaveUp;
+  record_at<layout::TeslaSignature>(expected).attempts = layout::kTeslaMaxAttempts;
+  EXPECT_EQ(launch(ring_tesla_i_sign_v1, sign_batch(set, {}, 1)), expected);
+}
+
+// Under the key t = 0, any z has a commitment that hashes right, so only its bound can refuse it.
+Batch signature_with_coefficient(const TeslaSet& set, unsigned index, int32_t value) {
+  layout::TeslaVerifyShared key{};
+  key.ring = set.ring;
+  layout::TeslaVerifyInput input{};
+  input.message.length = 64;
+  input.message.is_digest = 1;
+  uint32_t z[kTeslaN];
+  for (unsigned i = 0; i < kTeslaN; ++i) {
+    const int32_t coefficient = i == index ? value : static_cast<int32_t>(i) - 200;
+    z[i] = (coefficient + set.q) % set.q;
+    for (unsigned bit = 0, at = i * set.z_bits; bit < set.z_bits; ++bit, ++at) {
+      input.signature.z[at / 8] |= ((coefficient + set.B) >> bit & 1) << at % 8;
+    }
+  }
+  Batch products = comba_batch(kTeslaN, set.q, 0);
+  products.count = 2;
+  for (const auto* operand : {set.ring.a1, +std::as_const(z), set.ring.a2, +std::as_const(z)}) {
+    for (unsigned i = 0; i < kTeslaN; ++i) append(products.in, operand[i]);
+  }
+  Aligned v = products.expected();
+  uint8_t high[kTeslaN];
+  for (unsigned i = 0; i < kTeslaN; ++i) {
+    high[i] =
+        (record_at<uint32_t>(v, i) >> set.d) + 16 * (record_at<uint32_t>(v, kTeslaN + i) >> set.d);
+  }
+  const uint64_t domain = layout::tesla_domain(layout::kTeslaTagCommitment, 0, set.q);
+  model::shake256({bytes_of(domain), {input.message.bytes, 64}, high}, input.signature.commitment,
+                  32);
+  Batch batch(key, 1, sizeof(layout::StatusWord), model::tesla_verify(set, key));
+  append(batch.in, input);
+  return batch;
+}
+
+TEST(TeslaTops, VerificationRefusesAResponseJustPastTheBound) {
+  for (const auto& [name, top] : {std::pair{"ring-tesla-i", &ring_tesla_i_verify_v1},
+                                  std::pair{"ring-tesla-ii", &ring_tesla_ii_verify_v1},
+                                  std::pair{"ring-tesla-hw", &ring_tesla_hw_verify_v1}}) {
+    const TeslaSet& set = tesla_set(name);
+    const int32_t bound = set.B - set.U;
+    for (const unsigned index : {0U, kTeslaN - 1}) {
+      for (const int32_t value :
+           {bound, -bound, bound + 1, -bound - 1, static_cast<int32_t>(set.B + 1)}) {
+        const Batch batch = signature_with_coefficient(set, index, value);
+        Aligned verdict = launch(top, batch);
+        EXPECT_EQ(record_at<layout::StatusWord>(verdict).status,
+                  std::abs(value) <= bound ? layout::kOk : layout::kInvalid)
+            << name << ' ' << value;
+        EXPECT_TRUE(agrees_with_model(verdict, batch));
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace pqaccel::bench

@@ -1,0 +1,24 @@
+// An item is one verification; every other one fails. Nothing here is secret, so the secret only
+// spoils the first signature.
+#include "rtl/vectors.hpp"
+
+namespace pqaccel::rtl {
+
+static bench::Batch signatures(const Run& run) {
+  bench::Batch batch = bench::verify_batch(tesla_set(run.set), run.count);
+  bench::record_at<layout::TeslaVerifyInput>(batch.in).signature.commitment[0] ^= run.secret;
+  return batch;
+}
+
+void write_inputs(const Run& run) {
+  const bench::Batch batch = signatures(run);
+  Beats records = beats_in(batch.shared);
+  extend(records, batch.in);
+  write_stream("records", records);
+}
+
+bool outputs_match_model(const Run& run) {
+  return read_stream("verdicts") == beats_in(signatures(run).expected());
+}
+
+}  // namespace pqaccel::rtl
