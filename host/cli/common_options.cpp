@@ -5,6 +5,7 @@
 #include "host/base/text.hpp"
 #include "host/format/hex.hpp"
 #include "host/format/number.hpp"
+#include "host/model/cpu.hpp"
 #include "host/run/backend.hpp"
 
 namespace pqaccel::cli {
@@ -85,6 +86,7 @@ Settings CommonOptions::settings() const {
   if (timeout_) options.timeout_seconds = seconds_from(*timeout_);
   if (seed_) options.seed = seed_from(*seed_);
   options.check = check_;
+  model::vector_unit();  // refuses a bad PQACCEL_SIMD before any work starts
   return {options, json_, force_};
 }
 

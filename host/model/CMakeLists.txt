@@ -1,24 +1,10 @@
-add_library(pqaccel_model STATIC
-  cpu.cpp
-  ntt_plan.cpp
-  polymul.cpp
-  secret.cpp
-  sha3.cpp
-  tesla.cpp
-  tesla_sets.cpp)
+file(GLOB model_sources CONFIGURE_DEPENDS *.cpp)
+add_library(pqaccel_model STATIC ${model_sources})
+set_target_properties(pqaccel_model PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(pqaccel_model PUBLIC pqaccel_base)
 
 # Each of these is compiled once per vector unit.
-set(simd_sources
-  simd/keccak.cpp
-  simd/ntt.cpp
-  simd/packing.cpp
-  simd/polymul.cpp
-  simd/sha3.cpp
-  simd/tesla.cpp
-  simd/tesla_keygen.cpp
-  simd/tesla_sign.cpp
-  simd/tesla_verify.cpp)
+file(GLOB simd_sources CONFIGURE_DEPENDS simd/*.cpp)
 
 # add_vector_unit(NAME BYTES FLAGS...). cpu.cpp must ask the processor for everything in FLAGS.
 # Optimisation stays on in every build type, since inlining keeps shared functions out of the unit.

@@ -1,14 +1,22 @@
 // The table of schemes.
 #include "host/base/text.hpp"
 #include "host/scheme/scheme.hpp"
-#include "host/scheme/tesla.hpp"
 
 namespace pqaccel {
 
-const std::vector<std::unique_ptr<const Scheme>>& all_schemes() {
+void add_tesla_schemes(SchemeList& schemes);
+[[gnu::weak]] void add_lwe_schemes(SchemeList& schemes);
+[[gnu::weak]] void add_ring_lwe_schemes(SchemeList& schemes);
+[[gnu::weak]] void add_ml_kem_schemes(SchemeList& schemes);
+[[gnu::weak]] void add_ml_dsa_schemes(SchemeList& schemes);
+
+const SchemeList& all_schemes() {
   static const auto schemes = [] {
-    std::vector<std::unique_ptr<const Scheme>> all;
-    add_tesla_schemes(all);
+    SchemeList all;
+    for (auto add : {add_tesla_schemes, add_lwe_schemes, add_ring_lwe_schemes, add_ml_kem_schemes,
+                     add_ml_dsa_schemes}) {
+      if (add != nullptr) add(all);
+    }
     return all;
   }();
   return schemes;

@@ -76,7 +76,8 @@ class Scheme {
   SchemeInfo info_;
 };
 
-const std::vector<std::unique_ptr<const Scheme>>& all_schemes();
+using SchemeList = std::vector<std::unique_ptr<const Scheme>>;
+const SchemeList& all_schemes();
 
 // In any letter case. An unknown name is an InputError that lists the known ones.
 const Scheme& find_scheme(std::string_view name);

@@ -1,6 +1,4 @@
 // Ring-TESLA's items as kernel records.
-#include "host/scheme/tesla.hpp"
-
 #include "host/base/text.hpp"
 #include "host/model/tesla.hpp"
 #include "host/scheme/key_per_item.hpp"
@@ -224,7 +222,7 @@ class TeslaScheme final : public Scheme {
 
 }  // namespace
 
-void add_tesla_schemes(std::vector<std::unique_ptr<const Scheme>>& schemes) {
+void add_tesla_schemes(SchemeList& schemes) {
   for (const TeslaSet* set : tesla_sets()) schemes.push_back(std::make_unique<TeslaScheme>(*set));
 }
 

@@ -1,7 +1,5 @@
-pqaccel_add_test(model_test
-  SOURCES blocks_test.cpp cpu_test.cpp polymul_test.cpp sha3_test.cpp tesla_bounds_test.cpp
-          tesla_test.cpp wiping_test.cpp
-  LIBRARIES pqaccel_model)
+file(GLOB model_tests CONFIGURE_DEPENDS *_test.cpp)
+pqaccel_add_test(model_test SOURCES ${model_tests} LIBRARIES pqaccel_model)
 target_compile_definitions(model_test PRIVATE PQACCEL_MODEL_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 
 set(check_symbols ${CMAKE_COMMAND} -DNM=${CMAKE_NM})
