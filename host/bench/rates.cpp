@@ -16,11 +16,13 @@ constexpr size_t kEd25519Items = 500;
 
 double rate_of(const Workload& workload, double seconds) {
   const Clock::time_point start = Clock::now();
-  for (size_t items = 0;;) {
+  for (double items = 0, counted = 0;;) {
     throw_if_interrupted();
-    items += workload();
+    const Work work = workload();
+    items += work.items;
+    counted += work.seconds.value_or(0);
     const double elapsed = std::chrono::duration<double>(Clock::now() - start).count();
-    if (elapsed >= seconds) return items / elapsed;
+    if (elapsed >= seconds) return items / (work.seconds ? counted : elapsed);
   }
 }
 
@@ -74,12 +76,21 @@ SignatureBatch::SignatureBatch(const Options& options, const Scheme& scheme)
   run(Op::kSign);
 }
 
-size_t SignatureBatch::run(Op op) {
-  tasks_[op == Op::kSign ? 0 : 1].apply_all(items_);
+Work SignatureBatch::run(Op op) {
+  task_for(op).apply_all(items_);
   for (const Item& item : items_) {
     if (op == Op::kVerify && !item.valid) throw DeviceError("a good signature was refused");
   }
-  return items_.size();
+  return {items_.size()};
+}
+
+Work SignatureBatch::run_kernel_alone(Op op) {
+  Executor& executor = backend().executor(0);
+  Items launch(std::min(items_.size(), executor.capacity(task_for(op).operation().main_job())));
+  for (size_t i = 0; i < launch.size(); ++i) launch[i] = &items_[i];
+  const double before = executor.kernel_seconds();
+  task_for(op).apply(executor, launch);
+  return {launch.size(), executor.kernel_seconds() - before};
 }
 
 Workload ed25519_workload(Op op, unsigned threads) {
@@ -95,7 +106,7 @@ Workload ed25519_workload(Op op, unsigned threads) {
     }
     run_ed25519(op, key.get());
     for (auto& other : others) other.get();
-    return threads * kEd25519Items;
+    return Work{threads * kEd25519Items};
   };
 }
 

@@ -8,8 +8,12 @@
 
 namespace pqaccel {
 
-// Does some work, and returns how many items it did.
-using Workload = std::function<size_t()>;
+struct Work {
+  size_t items;
+  std::optional<double> seconds = {};  // if only a part of the call counts
+};
+
+using Workload = std::function<Work()>;
 
 // Items a second.
 struct Rate {
@@ -29,9 +33,14 @@ class SignatureBatch {
   Backend& backend() { return session_.backend(scheme_.info().family); }
 
   // `op` is kSign or kVerify. A signature that fails to verify is a DeviceError.
-  size_t run(Op op);
+  Work run(Op op);
+
+  // One launch on one compute unit, timed without its transfers and the host's work.
+  Work run_kernel_alone(Op op);
 
  private:
+  const Task& task_for(Op op) const { return tasks_[op == Op::kSign ? 0 : 1]; }
+
   Session session_;
   const Scheme& scheme_;
   std::vector<Item> items_;

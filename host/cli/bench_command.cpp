@@ -53,6 +53,9 @@ class Bench final : public Command {
     for (const Op op : {Op::kSign, Op::kVerify}) {
       if (one_core != nullptr) add_pair(scheme, op, *one_core, 1);
       add_pair(scheme, op, widest, all);
+      if (on_cpu) continue;
+      rows_.push_back({scheme.name(), op, "one compute unit, the kernel alone", rows_.size() - 1});
+      workloads_.emplace_back([&widest, op] { return widest.run_kernel_alone(op); });
     }
   }
 

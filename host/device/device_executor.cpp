@@ -63,6 +63,7 @@ const uint8_t* DeviceExecutor::launch(const Job& job, size_t count, size_t first
       launcher = std::move(replacement);
     }
   }
+  kernel_seconds_ += launcher->kernel_seconds();
   if (pool_.options.check) {
     compare(job, *launcher, out, count, first);
   } else if (!pool_.proven(launcher->device(), unit)) {

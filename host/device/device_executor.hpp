@@ -16,6 +16,7 @@ class DeviceExecutor : public Executor {
   DeviceExecutor(DevicePool& pool, size_t index) : pool_(pool), index_(index) {}
 
   size_t capacity(const Job& job) override;
+  double kernel_seconds() const override { return kernel_seconds_; }
 
  protected:
   uint8_t* input(const Job& job, size_t count) override;
@@ -28,6 +29,7 @@ class DeviceExecutor : public Executor {
 
   DevicePool& pool_;
   size_t index_;
+  double kernel_seconds_ = 0;
   // One for each kernel, so that a key stays on the device while another kernel runs.
   std::map<const ComputeUnit*, std::unique_ptr<Launcher>> launchers_;
 };

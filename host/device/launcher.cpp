@@ -168,6 +168,7 @@ const uint8_t* Launcher::run(const Job& job, size_t items, double timeout_second
   }
 
   wait(timeout_seconds);
+  kernel_time_ = Clock::now() - started_;
   const std::string fault = device().fault(expected.ticket);
   if (!fault.empty()) fail(fault);
   if (resources_->state->wait_until({}) == LaunchState::kFailed) fail("XRT reports an error");

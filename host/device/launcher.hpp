@@ -29,6 +29,9 @@ class Launcher {
   // Returns the output records. Throws DeviceError or Interrupted.
   const uint8_t* run(const Job& job, size_t items, double timeout_seconds);
 
+  // Of the last run, without its transfers.
+  double kernel_seconds() const { return kernel_time_.count(); }
+
   struct Resources;
 
  private:
@@ -39,6 +42,7 @@ class Launcher {
   std::string where_;  // "UNIT on device N"
   uint64_t uploaded_job_ = 0;
   std::chrono::steady_clock::time_point started_;
+  std::chrono::duration<double> kernel_time_{};
 };
 
 // Whether a launch whose Launcher is gone still runs on the device. Frees those that have ended.

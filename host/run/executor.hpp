@@ -38,6 +38,9 @@ class Executor {
     }
   }
 
+  // The time from starting a kernel to its end, summed over all launches. 0 on the CPU.
+  virtual double kernel_seconds() const { return 0; }
+
  protected:
   // Room for `count` input records, 64-byte aligned.
   virtual uint8_t* input(const Job& job, size_t count) = 0;
