@@ -18,19 +18,26 @@ CMAKE_LOG ?= STATUS
 build_in = cmake --build $(1) --parallel $(JOBS) --target
 
 .NOTPARALLEL:
-.PHONY: all run test test-sanitized bench lint format clean help \
+.PHONY: all run test test-slow test-sanitized bench lint format clean help \
   venv test-tools lint-tools configure emulation-xclbins
 
 all: configure ## Build the program, its Python side and its emulation xclbins
 	@$(call build_in,$(BUILD)) all
 
-run: all ## Build, then sign and verify through XRT in software emulation
+run: configure ## Sign and verify through XRT in software emulation, building what that needs
+	@$(call build_in,$(BUILD)) pqaccel pqaccel_drivers pqaccel_xclbin_tesla
 	@tools/demo.sh $(BUILD)/bin/pqaccel
 
 test: test-tools configure ## Build and run the tests
 	@$(call build_in,$(BUILD)) all tests
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 	$(PYTHON) -m pytest -q -n $(JOBS)
+
+test-slow: test-tools configure ## Run the exhaustive tests
+	@$(call build_in,$(BUILD)) tests
+	for program in $(BUILD)/tests/*_test; do \
+	  $$program --gtest_brief=1 --gtest_also_run_disabled_tests --gtest_filter='*DISABLED_Slow*' || exit; \
+	done
 
 test-sanitized: test-tools ## Run the host, the driver and the kernels under ASan and UBSan
 	@$(call configure_in,$(BUILD)/sanitized,-DPQACCEL_SANITIZE=ON)

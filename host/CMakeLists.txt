@@ -25,10 +25,10 @@ pqaccel_add_library(pqaccel_format io format)
 target_link_libraries(pqaccel_format PUBLIC pqaccel_base simdjson::simdjson)
 set_source_files_properties(format/hex.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
-pqaccel_add_library(pqaccel_core scheme sampler batch api)
+pqaccel_add_library(pqaccel_core scheme sampler sealed batch api)
 target_link_libraries(pqaccel_core PUBLIC pqaccel_run pqaccel_format ${MPFR_LIBRARY})
 
-pqaccel_add_library(pqaccel_cli cli selftest bench)
+pqaccel_add_library(pqaccel_cli cli selftest kat bench)
 target_link_libraries(pqaccel_cli PUBLIC pqaccel_core PRIVATE CLI11::CLI11)
 target_compile_options(pqaccel_cli PRIVATE -O1)
 set_source_files_properties(

@@ -7,11 +7,6 @@
 namespace pqaccel::cli {
 namespace {
 
-bool is_offered(Op op) {
-  return std::any_of(all_schemes().begin(), all_schemes().end(),
-                     [&](const auto& scheme) { return scheme->offers(op); });
-}
-
 std::string field_list(const std::vector<Field>& fields, const char* if_none) {
   std::vector<std::string_view> names;
   for (const Field field : fields) names.push_back(name_of(field));
@@ -21,13 +16,17 @@ std::string field_list(const std::vector<Field>& fields, const char* if_none) {
 std::string help_on_fields() {
   std::string text = "Each line is a JSON object with fields in hex:\n";
   for (const OpShape& shape : op_shapes()) {
-    if (!is_offered(shape.op)) continue;
     text += join("  ", shape.name, ": ", field_list(shape.inputs, "{}"), " -> ",
                  field_list(shape.outputs, "valid"), "\n");
   }
   return text +
          "Other fields pass through, except valid, error and secret_key. A bad line is answered\n"
-         "with an error field, and the rest still run.";
+         "with an error field, and the rest still run.\n\n"
+         "encrypt and decrypt are the papers' raw one-block schemes, for study. They decrypt "
+         "wrongly\n"
+         "about one time in a hundred, and chosen ciphertexts reveal the key. To protect data, "
+         "use\n"
+         "encaps and decaps, or pqaccel encrypt.";
 }
 
 Op op_named(const std::string& name) {
@@ -54,6 +53,7 @@ class Batch final : public Command {
       throw InputError(join("the key is for ", key->scheme->name(), ", not ", scheme.name(),
                             "; leave out --scheme"));
     }
+    if (op == Op::kEncaps || op == Op::kDecaps) require_kem(scheme);
     Session session(settings.options);
     const Task task = session.start(scheme, op, key ? &*key : nullptr);
     if (op == Op::kKeygen) warn_if_research_grade(scheme);

@@ -8,10 +8,13 @@ std::unique_ptr<Command> selftest_command();
 std::unique_ptr<Command> keygen_command();
 std::unique_ptr<Command> sign_command();
 std::unique_ptr<Command> verify_command();
+std::unique_ptr<Command> encrypt_command();
+std::unique_ptr<Command> decrypt_command();
 std::unique_ptr<Command> batch_command();
 std::unique_ptr<Command> polymul_command();
 [[gnu::weak]] std::unique_ptr<Command> sample_command();
 [[gnu::weak]] std::unique_ptr<Command> glitch_command();
+std::unique_ptr<Command> kat_command();
 std::unique_ptr<Command> params_command();
 std::unique_ptr<Command> bench_command();
 
@@ -22,10 +25,13 @@ const std::vector<CommandRow>& all_commands() {
       {"keygen", "Make a key pair", keygen_command},
       {"sign", "Sign files", sign_command},
       {"verify", "Verify files' signatures", verify_command},
+      {"encrypt", "Encrypt a file to a public key", encrypt_command},
+      {"decrypt", "Decrypt a file", decrypt_command},
       {"batch", "Run an operation over JSON Lines, from standard input", batch_command},
       {"sample", "Draw from a discrete Gaussian", sample_command},
       {"glitch", "Test samples against the discrete Gaussian", glitch_command},
       {"polymul", "Multiply two polynomials modulo x^n + 1", polymul_command},
+      {"kat", "Run files of known answers", kat_command},
       {"params", "List the parameter sets, their sizes and their security", params_command},
       {"bench", "Measure signatures a second, beside OpenSSL's Ed25519", bench_command},
   };

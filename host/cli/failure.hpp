@@ -4,7 +4,7 @@
 #include <new>
 
 #include "host/cli/command.hpp"
-#include "pqaccel/error.hpp"
+#include "host/sealed/sealed_file.hpp"
 
 namespace pqaccel::cli {
 
@@ -14,6 +14,7 @@ inline std::string cause_of(const std::exception& failure) {
 }
 
 inline Exit exit_for(const std::exception& failure) {
+  if (dynamic_cast<const DecryptionFailure*>(&failure) != nullptr) return Exit::kNegative;
   const bool bad_input = dynamic_cast<const InputError*>(&failure) != nullptr;
   return bad_input ? Exit::kBadInput : Exit::kDeviceFailure;
 }

@@ -17,6 +17,19 @@ RawKey load_key(const std::string& path, Op op) {
   return key;
 }
 
+void require_kem(const Scheme& scheme) {
+  if (scheme.offers(Op::kEncaps)) return;
+  std::vector<std::string_view> kems;
+  for (const auto& other : all_schemes()) {
+    if (other->offers(Op::kEncaps)) kems.emplace_back(other->name());
+  }
+  const std::string reason = scheme.offers(Op::kEncrypt)
+                                 ? join(" is too weak to protect anything (",
+                                        scheme.info().classical_bits, " bits by core-SVP)")
+                                 : " is a signature scheme, and cannot encrypt";
+  throw InputError(join(scheme.name(), reason, "; make a key with --scheme ", list_of(kems)));
+}
+
 void warn_if_research_grade(const Scheme& scheme) {
   const SchemeInfo& info = scheme.info();
   if (!info.research_grade) return;

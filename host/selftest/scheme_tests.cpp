@@ -15,7 +15,13 @@ class RoundTrip {
 
   void run() {
     apply(Op::kKeygen);
-    if (scheme_.offers(Op::kSign)) sign_and_verify();
+    const auto covers = [&](Op first, Op second) {
+      return scheme_.offers(first) &&
+             (tested_ == Op::kKeygen || tested_ == first || tested_ == second);
+    };
+    if (covers(Op::kSign, Op::kVerify)) sign_and_verify();
+    if (covers(Op::kEncrypt, Op::kDecrypt)) encrypt_and_decrypt();
+    if (covers(Op::kEncaps, Op::kDecaps)) encapsulate_and_decapsulate();
   }
 
  private:
@@ -43,6 +49,34 @@ class RoundTrip {
     for (const Item& item : items_) {
       expect(item.valid == (item.index != 0),
              item.valid ? "an altered message was accepted" : "a good signature was refused");
+    }
+  }
+
+  // A raw block decrypts wrongly now and then, but not with these fixed coins.
+  void encrypt_and_decrypt() {
+    const auto& parameters = scheme_.info().parameters;
+    const auto block = std::find_if(parameters.begin(), parameters.end(),
+                                    [](const auto& named) { return named.first == "block_bytes"; });
+    const auto message_of = [&](const Item& item) { return test_bytes(block->second, item.index); };
+    for (Item& item : items_) item[Field::kMessage] = message_of(item);
+    apply(Op::kEncrypt);
+    for (Item& item : items_) item[Field::kMessage].clear();
+    apply(Op::kDecrypt);
+    for (const Item& item : items_) {
+      expect(equal(item[Field::kMessage], message_of(item)), "a block decrypted wrongly");
+    }
+  }
+
+  void encapsulate_and_decapsulate() {
+    apply(Op::kEncaps);
+    std::vector<SecretBytes> sent;
+    for (Item& item : items_) sent.push_back(std::exchange(item[Field::kSharedSecret], {}));
+    items_[0][Field::kCiphertext][0] ^= 1;
+    apply(Op::kDecaps);
+    for (const Item& item : items_) {
+      const bool agrees = equal(item[Field::kSharedSecret], sent[item.index]);
+      expect(agrees == (item.index != 0),
+             agrees ? "an altered ciphertext gave the secret" : "the two secrets differ");
     }
   }
 

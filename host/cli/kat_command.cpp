@@ -1,0 +1,83 @@
+#include "host/base/text.hpp"
+#include "host/cli/command.hpp"
+#include "host/cli/progress.hpp"
+#include "host/cli/table.hpp"
+#include "host/kat/known_answers.hpp"
+#include "host/scheme/session.hpp"
+
+namespace pqaccel::cli {
+namespace {
+
+struct Tally {
+  size_t passed = 0, failed = 0, skipped = 0;
+
+  std::string text() const {
+    return join(passed, " passed, ", failed, " failed",
+                skipped != 0 ? join(", ", skipped, " skipped") : "");
+  }
+};
+
+class Kat final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.positionals("FILE", paths_, "Vector files, told apart by content");
+    arguments.footer(
+        "Reads NIST's CAVP files for SHA-3 and SHAKE, and JSON lists of eSTREAM's Trivium vectors\n"
+        "and of Falcon's SamplerZ vectors. docs/formats.md gives their fields.");
+  }
+
+  Exit run(const Settings& settings) override {
+    Session session(settings.options);
+    Exit status = Exit::kSuccess;
+    for (const std::string& path : paths_) {
+      try {
+        FileInput input(path);
+        run_file(session, input.name(), read_vector_file(input), settings.json);
+      } catch (const InputError& error) {
+        tell(error.what());
+        status = Exit::kBadInput;
+      }
+    }
+    print(settings.json ? report_.json() : total_.text() + "\n");
+    return std::max(status, total_.failed != 0 ? Exit::kNegative : Exit::kSuccess);
+  }
+
+ private:
+  static bool passes(Session& session, const std::string& file, const KnownAnswer& known) {
+    try {
+      return known.matches(session.backend(known.family).executor(0));
+    } catch (const Mismatch& mismatch) {
+      throw DeviceError(join(file, ", ", known.name, ": ", mismatch.what()));
+    }
+  }
+
+  void run_file(Session& session, const std::string& name, const VectorFile& file, bool json) {
+    Tally tally;
+    std::vector<std::string> failures;
+    Progress progress("cases", file.cases.size());
+    for (const KnownAnswer& known : file.cases) {
+      auto outcome = &Tally::skipped;
+      if (known.matches) outcome = passes(session, name, known) ? &Tally::passed : &Tally::failed;
+      if (outcome == &Tally::failed) failures.push_back(known.name);
+      ++(tally.*outcome);
+      ++(total_.*outcome);
+      progress.advance(1);
+    }
+    progress.erase();
+    report_.add({name, file.kind, Cell::count(tally.passed), Cell::count(tally.failed),
+                 Cell::count(tally.skipped), Cell::words(failures)});
+    if (json) return;
+    for (const std::string& failure : failures) print(join("FAILED ", name, ", ", failure, "\n"));
+    print(join(name, ": ", file.kind, ", ", tally.passed, " of ", file.cases.size(), " match\n"));
+  }
+
+  std::vector<std::string> paths_;
+  Tally total_;
+  Table report_{{"file", "kind", "passed", "failed", "skipped", "failures"}};
+};
+
+}  // namespace
+
+std::unique_ptr<Command> kat_command() { return std::make_unique<Kat>(); }
+
+}  // namespace pqaccel::cli
