@@ -4,6 +4,7 @@
 #include "host/format/hex.hpp"
 #include "host/format/pem.hpp"
 #include "host/model/sha3.hpp"
+#include "host/scheme/standard_key.hpp"
 
 namespace pqaccel {
 namespace {
@@ -13,6 +14,10 @@ constexpr std::string_view kSignatureLabel = "PQACCEL SIGNATURE";
 
 std::string_view label_of(Field kind) {
   return kind == Field::kSecretKey ? "PQACCEL SECRET KEY" : "PQACCEL PUBLIC KEY";
+}
+
+std::string_view standard_label_of(Field kind) {
+  return kind == Field::kSecretKey ? "PRIVATE KEY" : "PUBLIC KEY";
 }
 
 PemBlock block_of(std::string_view label, const Scheme& scheme, ByteView body) {
@@ -60,6 +65,9 @@ RawKey key_in(const PemBlock& block, Field kind) {
 }
 
 InputError holds_no(std::string_view wanted, const std::vector<PemBlock>& blocks) {
+  if (only_block(blocks, "ENCRYPTED PRIVATE KEY") != nullptr) {
+    return InputError{"the key has a passphrase; remove that first, with openssl pkey"};
+  }
   if (blocks.empty()) return InputError{join("it holds no ", wanted, " (no BEGIN line)")};
   return InputError{join("it holds a ", printable(blocks[0].label), ", not a pqaccel ", wanted)};
 }
@@ -67,7 +75,8 @@ InputError holds_no(std::string_view wanted, const std::vector<PemBlock>& blocks
 template <typename Read>
 auto read_blocks(ByteView file, const std::string& name, Read&& read) {
   if (file.empty()) throw InputError(name + " is empty");
-  const std::vector<PemBlock> blocks = read_pem(file, name);
+  const std::vector<PemBlock> blocks =
+      is_der(file) ? std::vector<PemBlock>() : read_pem(file, name);
   try {
     return read(blocks);
   } catch (const InputError& error) {
@@ -78,25 +87,34 @@ auto read_blocks(ByteView file, const std::string& name, Read&& read) {
 }  // namespace
 
 SecretBytes write_key(const RawKey& key) {
+  if (key.scheme->info().standard) {
+    return write_pem({std::string(standard_label_of(key.kind)), {}, write_der_key(key)});
+  }
   PemBlock block = block_of(label_of(key.kind), *key.scheme, key.bytes);
   block.headers.emplace_back("Checksum", checksum_of(key.kind, *key.scheme, key.bytes));
   return write_pem(block);
 }
 
 SecretBytes write_signature(const Scheme& scheme, ByteView signature) {
+  if (scheme.info().standard) return secret_copy(signature);
   return write_pem(block_of(kSignatureLabel, scheme, signature));
 }
 
 RawKey read_key(ByteView file, const std::string& name, Field preferred) {
   return read_blocks(file, name, [&](const std::vector<PemBlock>& blocks) {
+    if (is_der(file)) return read_der_key(file);
     for (const Field kind : {preferred, Field::kPublicKey, Field::kSecretKey}) {
       if (const PemBlock* block = only_block(blocks, label_of(kind))) return key_in(*block, kind);
+      if (const PemBlock* block = only_block(blocks, standard_label_of(kind))) {
+        return read_der_key(block->body);
+      }
     }
     throw holds_no("key", blocks);
   });
 }
 
 SecretBytes read_signature(ByteView file, const std::string& name, const Scheme& scheme) {
+  if (scheme.info().standard) return secret_copy(file);
   return read_blocks(file, name, [&](const std::vector<PemBlock>& blocks) {
     const PemBlock* block = only_block(blocks, kSignatureLabel);
     if (block == nullptr) throw holds_no("signature", blocks);

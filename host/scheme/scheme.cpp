@@ -31,10 +31,23 @@ std::string Scheme::kernel_for(Op op) const {
 void Scheme::check_key(Field kind, ByteView bytes) const {
   const bool secret = kind == Field::kSecretKey;
   const size_t expected = secret ? info_.secret_key_bytes : info_.public_key_bytes;
-  if (bytes.size() != expected) {
-    throw InputError(join("a ", name(), secret ? " secret" : " public", " key has ", expected,
-                          " bytes, not ", bytes.size()));
+  const size_t expanded = secret && info_.standard ? info_.standard->expanded_key_bytes : expected;
+  if (bytes.size() != expected && bytes.size() != expanded) {
+    throw InputError(join("a ", secret ? "secret" : "public", " key of ", name(), " has ", expected,
+                          expanded != expected ? join(" or ", expanded) : "", " bytes, not ",
+                          bytes.size()));
   }
+}
+
+std::unique_ptr<Operation> Scheme::prepare_form(Executor& executor, Op op, const RawKey* key,
+                                                const SignatureForm& form) const {
+  if (form.is_default()) return prepare(executor, op, key);
+  throw InputError(join(name(), " has no context, pre-hash, external-mu or deterministic form; ",
+                        "those are ML-DSA's"));
+}
+
+SecretBytes Scheme::expanded_key(Executor& /*executor*/, ByteView /*seed*/) const {
+  throw InputError(name() + " has no expanded key");
 }
 
 RawKey checked_key(const Scheme& scheme, Field kind, ByteView bytes) {

@@ -36,6 +36,31 @@ class Operation {
   virtual void digest_message(Executor& executor, Input& input, Item& item) const;
 };
 
+// What FIPS 204 lets a signer choose. Other schemes take only the default.
+struct SignatureForm {
+  enum class Input {
+    kMessage,
+    kMu,        // the message is the 64-byte value μ, computed elsewhere
+    kInternal,  // the message is M′, with no prefix added; for test vectors
+  };
+
+  Input input = Input::kMessage;
+  Bytes context;
+  std::string pre_hash;  // "SHA2-512", for example; empty for the pure form
+  bool deterministic = false;
+
+  bool is_default() const {
+    return input == Input::kMessage && context.empty() && pre_hash.empty() && !deterministic;
+  }
+};
+
+// A scheme that NIST standardised keeps its keys as SPKI and PKCS#8, and its signatures raw. Its
+// secret key is a seed (SchemeInfo::secret_key_bytes) or the standard's expanded key.
+struct StandardForm {
+  std::array<uint8_t, 2> oid_arcs;  // after 2.16.840.1.101.3.4
+  size_t expanded_key_bytes;
+};
+
 struct SchemeInfo {
   std::string name;
   std::string family;  // the xclbin that holds its kernels
@@ -46,6 +71,7 @@ struct SchemeInfo {
   unsigned claimed_bits;                  // by its authors; 0 if they claim none
   bool research_grade;
   std::vector<std::pair<std::string, double>> parameters;
+  std::optional<StandardForm> standard = {};
 };
 
 class Scheme {
@@ -68,6 +94,13 @@ class Scheme {
   // own, unchecked. `executor` may be used to expand the key.
   virtual std::unique_ptr<Operation> prepare(Executor& executor, Op op,
                                              const RawKey* key) const = 0;
+
+  // prepare() for signing or verification in any form. One that the scheme lacks is an InputError.
+  virtual std::unique_ptr<Operation> prepare_form(Executor& executor, Op op, const RawKey* key,
+                                                  const SignatureForm& form) const;
+
+  // Standard schemes only: the expanded secret key of a seed.
+  virtual SecretBytes expanded_key(Executor& executor, ByteView seed) const;
 
  protected:
   explicit Scheme(SchemeInfo info) : info_(std::move(info)) {}
