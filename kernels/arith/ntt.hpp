@@ -1,0 +1,192 @@
+// The streaming negacyclic NTT: every layer has its own `Butterflies` butterflies, all busy in
+// every cycle, so a row of 2 * Butterflies coefficients enters and leaves each cycle and
+// polynomials follow one another without a gap.
+//
+// Row t holds coefficients, or entries of the spectrum, t * kWidth and up, each in [0, q). The
+// inverse is exact. kernels/arith/ntt_ring.hpp gives the rings, and the spectrum's order.
+#pragma once
+
+#include "kernels/arith/ntt_ring.hpp"
+
+namespace pqaccel {
+namespace kernel {
+
+// `Lanes` values, each given back `Delay` ticks later.
+template <typename T, unsigned Lanes, unsigned Delay, typename Owner, unsigned Id>
+class DelayLines {
+ public:
+  PQ_INLINE T shift(unsigned lane, unsigned tick, T value) {
+    const T oldest = cells_.at(lane, tick % Delay);
+    cells_.at(lane, tick % Delay) = value;
+    return oldest;
+  }
+
+ private:
+  Banks<T, Lanes, Delay, Owner, Id> cells_;
+};
+
+template <typename T, unsigned Lanes, typename Owner, unsigned Id>
+class DelayLines<T, Lanes, 1, Owner, Id> {
+ public:
+  PQ_INLINE DelayLines() { cells_.fill(0); }
+
+  PQ_INLINE T shift(unsigned lane, unsigned /*tick*/, T value) {
+    const T oldest = cells_[lane];
+    cells_[lane] = value;
+    return oldest;
+  }
+
+ private:
+  Registers<T, Lanes> cells_;
+};
+
+// Swaps the upper half of each row with the lower half of the row `Distance` later, which brings
+// coefficients that far apart into one row. It takes `Distance` ticks, and is its own inverse.
+template <int Bits, unsigned Half, unsigned Distance, typename Owner, unsigned Id>
+class Commutator {
+ public:
+  PQ_INLINE void step(unsigned tick, Registers<uint32_t, 2 * Half>& row) {
+    const bool crossed = (tick & Distance) != 0;
+    PQ_UNROLLED for (unsigned lane = 0; lane < Half; ++lane) {
+      const uint32_t lower = row[lane];
+      const uint32_t upper = upper_.shift(lane, tick, row[Half + lane]);
+      row[lane] = lower_.shift(lane, tick, crossed ? upper : lower);
+      row[Half + lane] = crossed ? lower : upper;
+    }
+  }
+
+ private:
+  DelayLines<Uint<Bits>, Half, Distance, Commutator, 0> upper_;
+  DelayLines<Uint<Bits>, Half, Distance, Commutator, 1> lower_;
+};
+
+template <int Bits, unsigned Half, typename Owner, unsigned Id>
+class Commutator<Bits, Half, 0, Owner, Id> {
+ public:
+  PQ_INLINE void step(unsigned /*tick*/, Registers<uint32_t, 2 * Half>& /*row*/) {}
+};
+
+// Cooley and Tukey's butterfly forward; Gentleman and Sande's, halved, for the inverse.
+template <NttDirection Direction, typename Ring>
+PQ_INLINE void ntt_butterfly(const Ring& ring, uint32_t twiddle, uint32_t& x, uint32_t& y) {
+  using Residue = Uint<Ring::kBits>;
+  constexpr bool kIsForward = Direction == NttDirection::kForward;
+  const uint32_t q = ring.modulus();
+  const uint32_t left = Residue(x);
+  const uint32_t right = Residue(kIsForward ? ring.multiply(y, twiddle) : y);
+  const uint32_t sum = Residue(reduce_once(left + right, q));
+  const uint32_t difference = Residue(lift(static_cast<int32_t>(left - right), q));
+  x = kIsForward ? sum : (sum + (sum % 2 != 0 ? q : 0)) / 2;
+  y = kIsForward ? difference : ring.multiply(difference, twiddle);
+}
+
+// The layers from the `Step`-th that the data meets. Each puts its rows back in order.
+template <typename Ring, unsigned Butterflies, NttDirection Direction, unsigned Step = 0,
+          bool Ended = Step == Ring::kLayers>
+class NttLayers {
+  using Later = NttLayers<Ring, Butterflies, Direction, Step + 1>;
+  static constexpr unsigned kWidth = 2 * Butterflies;
+  static constexpr unsigned kLayer =
+      Direction == NttDirection::kForward ? Step : Ring::kLayers - 1 - Step;
+  static constexpr unsigned kSpan = Ring::kLength >> (kLayer + 1);  // of a butterfly
+  static constexpr unsigned kDistance = kSpan / kWidth;             // the same, in whole rows
+  static constexpr unsigned kLaneSpan = smaller(kSpan, Butterflies);
+
+ public:
+  static constexpr unsigned kLatency = 2 * kDistance + Later::kLatency;
+
+  PQ_INLINE void step(Ring& ring, unsigned tick, Registers<uint32_t, kWidth>& row) {
+    pair_.step(tick, row);
+    const unsigned first = (tick - kDistance) * kWidth % Ring::kLength;
+    PQ_UNROLLED for (unsigned lane = 0; lane < kWidth; lane += 2 * kLaneSpan) {
+      const uint32_t twiddle =
+          ring.template twiddle<Direction, kLayer>((first + lane) / (2 * kSpan));
+      PQ_UNROLLED for (unsigned i = 0; i < kLaneSpan; ++i) {
+        uint32_t x = row[lane + i];
+        uint32_t y = row[lane + i + kLaneSpan];
+        ntt_butterfly<Direction>(ring, twiddle, x, y);
+        row[lane + i] = ring.has_span(kSpan) ? x : row[lane + i];
+        row[lane + i + kLaneSpan] = ring.has_span(kSpan) ? y : row[lane + i + kLaneSpan];
+      }
+    }
+    unpair_.step(tick - kDistance, row);
+    later_.step(ring, tick - 2 * kDistance, row);
+  }
+
+ private:
+  Commutator<Ring::kBits, Butterflies, kDistance, NttLayers, 0> pair_;
+  Commutator<Ring::kBits, Butterflies, kDistance, NttLayers, 1> unpair_;
+  Later later_;
+};
+
+template <typename Ring, unsigned Butterflies, NttDirection Direction, unsigned Step>
+class NttLayers<Ring, Butterflies, Direction, Step, true> {
+ public:
+  static constexpr unsigned kLatency = 0;
+  PQ_INLINE void step(Ring& /*ring*/, unsigned /*tick*/,
+                      Registers<uint32_t, 2 * Butterflies>& /*row*/) {}
+};
+
+template <typename Ring, unsigned Butterflies, NttDirection Direction>
+class Ntt {
+  static_assert(is_power_of_two(Butterflies) && 2 * Butterflies <= Ring::kLength,
+                "rows divide a polynomial");
+  using Layers = NttLayers<Ring, Butterflies, Direction>;
+
+ public:
+  static constexpr unsigned kWidth = 2 * Butterflies;
+  static constexpr unsigned kRows = Ring::kLength / kWidth;
+  static constexpr unsigned kLatency = Layers::kLatency;  // under two polynomials
+
+  using Row = Registers<uint32_t, kWidth>;
+
+  PQ_INLINE Ring& ring() { return ring_; }
+
+  // For a pipelined loop: takes row `tick`, counting from 0 across polynomials, and leaves row
+  // tick - kLatency of the results. Before that row exists, what it leaves must be dropped.
+  PQ_INLINE void step(unsigned tick, Row& row) { layers_.step(ring_, tick, row); }
+
+  // Transforms `rows` beats, each cut into kWidth equal fields. Their writer must then call flush.
+  PQ_INLINE void transform(Stream<Beat>& in, Stream<Beat>& out, uint64_t rows) {
+    constexpr unsigned kFieldBits = 64 / kWidth;
+    static_assert(Ring::kBits < kFieldBits, "for rows wider than a beat, call step");
+  ntt_rows:
+    for (uint64_t tick = 0; tick < rows + kLatency; ++tick) {
+      PQ_PIPELINE;
+      const Beat beat = in.read();
+      Row row;
+      PQ_UNROLLED for (unsigned i = 0; i < kWidth; ++i) {
+        row[i] = beat >> (kFieldBits * i) & low_mask(Ring::kBits);
+      }
+      step(static_cast<unsigned>(tick), row);
+      Beat result = 0;
+      PQ_UNROLLED for (unsigned i = 0; i < kWidth; ++i) {
+        result |= (row[i] & low_mask(Ring::kBits)) << (kFieldBits * i);
+      }
+      write_if(tick >= kLatency, out, result);
+    }
+  }
+
+  // Follows the last polynomial of a launch, even if there was none, and pushes it through. Until
+  // then a result waits for the next two polynomials, so size any stream that bypasses the NTT.
+  static PQ_INLINE void flush(Stream<Beat>& rows) { write_zeros(rows, kLatency); }
+
+ private:
+  Ring ring_;
+  Layers layers_;
+};
+
+template <typename Ring, unsigned Butterflies = 1>
+using ForwardNtt = Ntt<Ring, Butterflies, NttDirection::kForward>;
+template <typename Ring, unsigned Butterflies = 1>
+using InverseNtt = Ntt<Ring, Butterflies, NttDirection::kInverse>;
+
+// A stage: transforms `PerItem` polynomials for each of `count` items.
+template <typename Transform, unsigned PerItem = 1>
+void transform_polynomials(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+  Transform ntt;
+  ntt.transform(in, out, uint64_t{count} * PerItem * Transform::kRows);
+}
+
+}  // namespace kernel
+}  // namespace pqaccel
