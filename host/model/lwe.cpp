@@ -1,0 +1,35 @@
+#include "host/model/lwe.hpp"
+
+#include "host/model/cpu.hpp"
+#include "host/model/lwe_routines.hpp"
+#include "host/model/record_function.hpp"
+
+namespace pqaccel::model {
+
+RecordFunction lwe_keygen(const LweSet& set) {
+  return record_function(routines<LweRoutines>().keygen, std::make_shared<LwePlan>(LwePlan{set}));
+}
+
+RecordFunction lwe_encrypt(const LweSet& set, ByteView key_record) {
+  const auto plan = std::make_shared<LweEncryptPlan>();
+  plan->set = set;
+  routines<LweRoutines>().prepare_encrypt(*plan, key_record.data());
+  return record_function(routines<LweRoutines>().encrypt, plan);
+}
+
+RecordFunction lwe_decrypt(const LweSet& set, ByteView packed_r2) {
+  const auto plan = make_secret_plan<LweDecryptPlan>();
+  plan->set = set;
+  routines<LweRoutines>().prepare_decrypt(*plan, packed_r2.data());
+  wipe_stack();
+  return record_function(routines<LweRoutines>().decrypt, plan);
+}
+
+SecretBytes lwe_packed_r2(const LweSet& set, ByteView seed) {
+  SecretBytes packed(layout::lwe_matrix_bytes(set.n));
+  routines<LweRoutines>().expand_secret_key(set, seed.data(), packed.data());
+  wipe_stack();
+  return packed;
+}
+
+}  // namespace pqaccel::model

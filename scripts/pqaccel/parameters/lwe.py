@@ -1,0 +1,42 @@
+"""The parameter sets of standard LWE encryption (docs/lwe.md)."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache, cached_property
+from pathlib import Path
+
+from pqaccel.parameters.gaussian import cdt_entries
+from pqaccel.toml import read_toml
+
+
+@dataclass(frozen=True)
+class LweSet:
+    name: str
+    n: int
+    sigma: str
+    claimed_bits: int
+    core_svp: tuple[int, int]
+
+    def __post_init__(self) -> None:
+        if self.n not in range(64, 321, 64):
+            raise ValueError(f"{self.name}: n must be a multiple of 64 up to 320")
+        if not 1 <= Decimal(self.sigma) <= 6:
+            raise ValueError(f"{self.name}: sigma must be 1 to 6, so that its CDT fits 64 entries")
+
+    @property
+    def type_name(self) -> str:
+        """The set's C++ type: lwe-256 is Lwe256."""
+        return self.name.replace("-", "").capitalize()
+
+    @cached_property
+    def cdt(self) -> list[int]:
+        return cdt_entries(Decimal(self.sigma))
+
+
+@cache
+def lwe_sets() -> dict[str, LweSet]:
+    rows = read_toml(Path(__file__).with_name("lwe.toml"))
+    return {
+        name: LweSet(name, row["n"], row["sigma"], row["claimed_bits"], tuple(row["core_svp"]))
+        for name, row in rows.items()
+    }
