@@ -11,6 +11,7 @@ namespace {
 
 constexpr size_t kMaxHeaderBytes = 64 << 10;
 constexpr size_t kBufferBytes = 64 << 10;
+constexpr size_t kMaxFortranBytes = 32 << 20;
 
 // What follows 'key': in the header, a Python dictionary, up to any of `ends`.
 std::string_view entry(std::string_view header, std::string_view key, std::string_view ends) {
@@ -27,7 +28,7 @@ class NpyNumbers final : public NumberReader {
     read_type(entry(header, "descr", ",}"));
     read_shape(entry(header, "shape", ")"));
     if (entry(header, "fortran_order", ",}") == "True" && columns_ != 1 && columns_ != count_) {
-      refuse("it is in Fortran order; save numpy.ascontiguousarray of it");
+      read_transposed();
     }
   }
 
@@ -99,6 +100,21 @@ class NpyNumbers final : public NumberReader {
       }
       if (dimension == 1) columns_ = *size->integer;
       shape.remove_prefix(std::min(end + 1, shape.size()));
+    }
+  }
+
+  // numpy.array([values, counts]).T is saved column by column, so it cannot be streamed.
+  void read_transposed() {
+    if (count_ > kMaxFortranBytes / width_) {
+      refuse(join("it is in Fortran order and over ", size_text(kMaxFortranBytes),
+                  "; save numpy.ascontiguousarray of it"));
+    }
+    SecretBytes stored(count_ * width_);
+    read_exactly(stored.data(), stored.size());
+    buffer_.resize(stored.size());
+    for (uint64_t i = 0; i < count_; ++i) {
+      const uint64_t from = i % columns_ * (count_ / columns_) + i / columns_;
+      std::memcpy(&buffer_[i * width_], &stored[from * width_], width_);
     }
   }
 

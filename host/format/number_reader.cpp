@@ -12,29 +12,7 @@ namespace {
 
 constexpr std::string_view kNpyMagic = "\x93NUMPY";
 
-struct Row {
-  size_t first, length;
-  char grouping_separator;
-  std::string place;
-};
-
-// Rows of "12,345" may be pairs or single numbers. With spaces, only uneven rows are suspect.
-void refuse_grouped_thousands(const std::vector<Row>& rows) {
-  const auto grouped =
-      std::find_if(rows.begin(), rows.end(), [](const Row& row) { return row.length > 1; });
-  if (rows.size() < 2 || grouped == rows.end()) return;
-  const bool all_could_be = std::all_of(rows.begin(), rows.end(), [](const Row& row) {
-    return row.length == 1 || row.grouping_separator != 0;
-  });
-  const bool even = std::all_of(rows.begin(), rows.end() - 1,
-                                [&](const Row& row) { return row.length == grouped->length; });
-  if (all_could_be && (grouped->grouping_separator == ',' || !even || grouped->length == 2)) {
-    throw InputError(grouped->place +
-                     ": this may be a thousands separator; write one number a line without any");
-  }
-}
-
-void refuse_index_column(const std::vector<Row>& rows, const std::vector<int64_t>& values) {
+void refuse_index_column(const std::vector<NumberRow>& rows, const std::vector<int64_t>& values) {
   if (rows.size() < 4 || (values[0] != 0 && values[0] != 1)) return;
   for (size_t i = 0; i < rows.size(); ++i) {
     if (rows[i].length < 2 || values[rows[i].first] != values[0] + static_cast<int64_t>(i)) return;
@@ -43,6 +21,31 @@ void refuse_index_column(const std::vector<Row>& rows, const std::vector<int64_t
 }
 
 }  // namespace
+
+void extend_rows(std::vector<NumberRow>& rows, const NumberReader& reader) {
+  if (reader.column() == 0) {
+    const size_t first = rows.empty() ? 0 : rows.back().first + rows.back().length;
+    rows.push_back({first, 0, reader.grouping_separator(), reader.place()});
+  }
+  ++rows.back().length;
+}
+
+// Rows of "12,345" may be pairs or single numbers. With spaces, only uneven rows are suspect.
+void refuse_grouped_thousands(const std::vector<NumberRow>& rows) {
+  const auto grouped =
+      std::find_if(rows.begin(), rows.end(), [](const NumberRow& row) { return row.length > 1; });
+  if (rows.size() < 2 || grouped == rows.end()) return;
+  const bool all_could_be = std::all_of(rows.begin(), rows.end(), [](const NumberRow& row) {
+    return row.length == 1 || row.grouping_separator != 0;
+  });
+  const bool even = std::all_of(rows.begin(), rows.end() - 1, [&](const NumberRow& row) {
+    return row.length == grouped->length;
+  });
+  if (all_could_be && (grouped->grouping_separator == ',' || !even || grouped->length == 2)) {
+    throw InputError(grouped->place +
+                     ": this may be a thousands separator; write one number a line without any");
+  }
+}
 
 bool NumberReader::next_integer(int64_t& integer) {
   Number number;
@@ -67,12 +70,9 @@ std::unique_ptr<NumberReader> read_numbers(Input& input) {
 std::vector<int64_t> read_integer_list(Input& input, size_t limit) {
   const std::unique_ptr<NumberReader> reader = read_numbers(input);
   std::vector<int64_t> values;
-  std::vector<Row> rows;
+  std::vector<NumberRow> rows;
   for (int64_t value = 0; reader->next_integer(value); values.push_back(value)) {
-    if (reader->column() == 0) {
-      rows.push_back({values.size(), 0, reader->grouping_separator(), reader->place()});
-    }
-    ++rows.back().length;
+    extend_rows(rows, *reader);
     if (values.size() == limit) {
       refuse_grouped_thousands(rows);
       throw InputError(join(reader->place(), ": more numbers than the limit of ", limit));

@@ -33,6 +33,19 @@ class NumberReader {
 // Tells text from .npy by content. `input` must outlive the reader.
 std::unique_ptr<NumberReader> read_numbers(Input& input);
 
+// A row of a file, for telling what the file is.
+struct NumberRow {
+  size_t first, length;  // the index of its first number, and how many it has
+  char grouping_separator;
+  std::string place;
+};
+
+// Counts the number that `reader` has just given into `rows`.
+void extend_rows(std::vector<NumberRow>& rows, const NumberReader& reader);
+
+// Refuses a list whose rows, such as "12,345", could each be one number.
+void refuse_grouped_thousands(const std::vector<NumberRow>& rows);
+
 // A list of at most `limit` integers, in one row, one column or wrapped lines. A table is refused
 // where it could be read in two ways.
 std::vector<int64_t> read_integer_list(Input& input, size_t limit);

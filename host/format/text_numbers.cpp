@@ -1,5 +1,6 @@
 // Numbers in text: a line at a time, split at spaces, commas, semicolons, tabs and brackets.
 #include <algorithm>
+#include <charconv>
 
 #include "host/base/text.hpp"
 #include "host/format/number_reader.hpp"
@@ -38,7 +39,9 @@ bool is_title(std::string_view word) {
 
 // For "-12,345,678", the comma.
 char grouping_separator_of(std::string_view row) {
-  if (starts_with(row, "-")) row.remove_prefix(1);
+  for (const std::string_view sign : {"-", "+", "\xe2\x88\x92"}) {
+    if (starts_with(row, sign)) row.remove_prefix(sign.size());
+  }
   const size_t lead = std::find_if_not(row.begin(), row.end(), is_digit) - row.begin();
   if (lead == 0 || lead > 3 || lead == row.size() || (row.size() - lead) % 4 != 0) return 0;
   const char separator = row[lead];
@@ -55,9 +58,11 @@ class TextNumbers final : public NumberReader {
 
   bool next(Number& number) override {
     while (true) {
-      const std::string_view word = next_word();
+      const std::string_view word = rest_.empty() ? rest_ : next_word();
       if (word.empty()) {
-        if (!next_line()) return false;
+        if (!lines_.next(row_)) return false;
+        if (take_lone_integer(number)) return true;
+        begin_row();
       } else if (const std::optional<Number> parsed = parse_number(word)) {
         check_gap();
         number = *parsed;
@@ -79,8 +84,19 @@ class TextNumbers final : public NumberReader {
     throw InputError(join(place(), ": ", cause));
   }
 
-  bool next_line() {
-    if (!lines_.next(row_)) return false;
+  // Long files are mostly such lines, and this is several times quicker.
+  bool take_lone_integer(Number& number) {
+    int64_t value = 0;
+    const char* end = row_.data() + row_.size();
+    const std::from_chars_result result = std::from_chars(row_.data(), end, value);
+    if (result.ec != std::errc() || result.ptr != end) return false;
+    number = {static_cast<double>(value), value};
+    in_row_ = 1;
+    started_ = true;
+    return true;
+  }
+
+  void begin_row() {
     row_ = trimmed(row_);
     if (starts_with(row_, "#N/A") ||
         (starts_with(row_, "#") && ends_with(row_, "!") && row_.find(' ') == kNone)) {
@@ -91,7 +107,6 @@ class TextNumbers final : public NumberReader {
     if (bracket != kNone && is_title(row_.substr(0, bracket + 1))) rest_.remove_prefix(bracket + 1);
     in_row_ = 0;
     bare_comma_ = other_gap_ = false;
-    return true;
   }
 
   std::string_view next_word() {
