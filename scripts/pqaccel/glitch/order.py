@@ -1,0 +1,129 @@
+"""Tests of the samples' order, in bounded memory. Duplicated lanes and reused seeds show here."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import fft
+from scipy.special import ndtr, ndtri
+
+from pqaccel.glitch.gaussian import Gaussian, Integers
+from pqaccel.glitch.report import POWER, Check, Limit
+
+MAX_LAG = 1024
+TRANSFORM = 2**16
+BATCH = TRANSFORM - MAX_LAG  # the most samples that either test takes at once
+
+Hashes = NDArray[np.uint64]
+
+
+class SerialCorrelation:
+    """Correlates the samples' ranks, and their magnitudes' ranks, at every lag up to MAX_LAG."""
+
+    SERIES = ("values", "magnitudes")
+
+    def __init__(self, target: Gaussian) -> None:
+        rank = np.cumsum(target.mass) - target.mass / 2
+        scores = np.stack([rank, np.abs(rank - 0.5)])
+        self._scores = (scores - (scores @ target.mass)[:, None]).astype(np.float32)
+        self._power = np.zeros((2, TRANSFORM // 2 + 1))
+        self._sums = np.zeros(2)
+        self._pairs = np.zeros(MAX_LAG + 1)  # by lag; a pair lies within one batch
+
+    def add(self, cells: Integers) -> None:
+        scores = self._scores.take(cells, axis=1)
+        spectrum = fft.rfft(scores, TRANSFORM)
+        self._power += spectrum.real**2 + spectrum.imag**2
+        self._sums += scores.sum(axis=1)
+        self._pairs += np.maximum(len(cells) - np.arange(MAX_LAG + 1), 0)
+
+    def check(self) -> Check:
+        pairs = self._pairs[self._pairs >= 0.75 * self._pairs[0]]
+        products = fft.irfft(self._power)[:, : len(pairs)] / pairs
+        covariance = products - (self._sums[:, None] / pairs[0]) ** 2
+        correlation = covariance[:, 1:] / np.maximum(covariance[:, :1], 1e-4)  # 0 if constant
+        z = np.abs(correlation) * np.sqrt(pairs[1:])
+        series, lag = np.unravel_index(np.argmax(z), z.shape)
+        p = min(1, 2 * float(ndtr(-z.max())) * z.size)
+        detail = f"strongest: of {self.SERIES[series]}, at lag {lag + 1}"
+        return Check("serial correlation", float(correlation[series, lag]), 0, p, detail)
+
+    def limit(self, threshold: float) -> Limit:
+        lags = int((self._pairs >= 0.75 * self._pairs[0]).sum()) - 1
+        size = float(ndtri(POWER) - ndtri(threshold / 4 / lags)) / math.sqrt(self._pairs[lags])
+        return Limit("correlation", size, f"a correlation of {size:.2g}, at a lag up to {lags}")
+
+
+class RepeatedBlocks:
+    """Finds a run of samples that comes twice, at any distance and alignment.
+
+    Every window is hashed. Past CAPACITY windows only those with the smallest hashes are kept,
+    which picks the same ones from both copies of a run.
+    """
+
+    WINDOW_BITS = 104  # of min-entropy: 2^40 samples hold two equal windows once in 2^25 runs
+    CAPACITY = 2**19
+    BASES = (0x9E3779B97F4A7C15, 0xD1342543DE82EF95)
+
+    def __init__(self, likeliest: float) -> None:
+        self.window = math.ceil(self.WINDOW_BITS / -math.log2(likeliest))
+        self._powers: list[list[Hashes]] = [
+            [np.cumprod(np.full(BATCH + self.window, x, np.uint64)) for x in (b, pow(b, -1, 2**64))]
+            for b in self.BASES
+        ]
+        self._carried: Hashes = np.zeros(0, np.uint64)
+        self._samples = 0
+        self._halvings = 0
+        self._kept: list[Hashes] = []  # rows: two hashes, and the window's position
+        self._repeat: tuple[int, int] | None = None
+
+    def add(self, values: Integers) -> None:
+        run = np.concatenate([self._carried, values.view(np.uint64)])
+        start = self._samples - len(self._carried)
+        self._samples += len(values)
+        self._carried = run[1 - self.window :]
+        if self._repeat or len(run) < self.window:
+            return
+        first, second = (self._hashes(run, *powers) for powers in self._powers)
+        (chosen,) = np.nonzero(first <= self._largest_kept())
+        positions = (chosen + start).astype(np.uint64)
+        self._kept.append(np.stack([first[chosen], second[chosen], positions]))
+        if sum(part.shape[1] for part in self._kept) > self.CAPACITY:
+            self._search()
+            self._halvings += 1
+            self._kept = [part[:, part[0] <= self._largest_kept()] for part in self._kept]
+
+    def check(self) -> Check:
+        self._search()
+        if not self._repeat:
+            return Check("repeated blocks", 0, 0, 1, f"runs of {self.window} samples")
+        p = self._samples**2 / 2 ** (self.WINDOW_BITS + 1)
+        detail = "samples from number {:,} come again from {:,}".format(*self._repeat)
+        return Check("repeated blocks", 1, 0, p, detail)
+
+    def limit(self) -> Limit:
+        spacing = -math.log(1 - POWER) * 2**self._halvings if self._halvings else 0
+        size = self.window + math.ceil(spacing)
+        return Limit("repeat", size, f"a run of {size:,} samples that comes twice")
+
+    def _largest_kept(self) -> np.uint64:
+        return np.uint64((2**64 - 1) >> self._halvings)
+
+    def _hashes(self, run: Hashes, powers: Hashes, inverses: Hashes) -> Hashes:
+        """Each window as a polynomial with no constant term, modulo 2^64."""
+        sums = np.zeros(len(run) + 1, np.uint64)
+        np.cumsum(run * powers[: len(run)], out=sums[1:])
+        windows = sums[self.window :] - sums[: -self.window]
+        return np.asarray(windows * inverses[1 : len(windows) + 1])
+
+    def _search(self) -> None:
+        if self._repeat or not self._kept:
+            return
+        self._kept = [np.concatenate(self._kept, axis=1)]
+        if np.diff(np.sort(self._kept[0][1])).all():
+            return
+        rows = self._kept[0][:, np.argsort(self._kept[0][1], kind="stable")]
+        (equal,) = np.nonzero((rows[:2, 1:] == rows[:2, :-1]).all(axis=0))
+        if len(equal):
+            at = equal[np.argmin(rows[2, equal + 1])]
+            self._repeat = int(rows[2, at]) + 1, int(rows[2, at + 1]) + 1
