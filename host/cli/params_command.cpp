@@ -2,9 +2,11 @@
 
 #include "host/base/text.hpp"
 #include "host/cli/command.hpp"
+#include "host/cli/python_side.hpp"
 #include "host/cli/table.hpp"
 #include "host/format/json_text.hpp"
 #include "host/scheme/scheme.hpp"
+#include "pqaccel/error.hpp"
 
 namespace pqaccel::cli {
 namespace {
@@ -31,7 +33,37 @@ Cell parameters_of(const SchemeInfo& info) {
 
 class Params final : public Command {
  public:
+  void declare(Arguments& arguments) override {
+    arguments.optional_positional("search", action_, "Look for a new Ring-TESLA set");
+    for (SearchOption& option : search_options_) {
+      arguments.option(join("--", option.name), option.placeholder, option.value, option.help);
+    }
+  }
+
   Exit run(const Settings& settings) override {
+    PythonSide::Options options;
+    for (const SearchOption& option : search_options_) {
+      if (option.value) options[option.name] = *option.value;
+    }
+    if (!action_) {
+      if (options.empty()) return list(settings);
+      throw InputError(join("--", options.begin()->first, " belongs to pqaccel params search"));
+    }
+    choose("action", *action_, {"search"});
+    if (settings.json) options["json"] = "";
+    const PythonSide::Answer answer =
+        PythonSide("pqaccel.parameters.search_command", options).finish();
+    print(answer.text);
+    return answer.status;
+  }
+
+ private:
+  struct SearchOption {
+    const char *name, *placeholder, *help;
+    std::optional<std::string> value{};
+  };
+
+  static Exit list(const Settings& settings) {
     std::vector<std::string> columns = {"scheme",    "public_key", "secret_key", "output",
                                         "classical", "quantum",    "claimed",    "grade"};
     if (settings.json) columns.insert(columns.end(), {"operations", "parameters"});
@@ -56,6 +88,14 @@ class Params final : public Command {
     print(settings.json ? sizes.json() : join(sizes.text(), "\n", details.text(), kLegend));
     return Exit::kSuccess;
   }
+
+  std::optional<std::string> action_;
+  std::vector<SearchOption> search_options_ = {
+      {"sigma", "X[:Y]", "search: the standard deviations to sweep (default: all that work)"},
+      {"mask-bits", "K", "search: the mask's bound B is 2^K - 1 (default 22)"},
+      {"omega", "W", "search: the challenge's weight (default 19)"},
+      {"modulus", "Q", "search: take this prime, not the first one found"},
+      {"name", "NAME", "search: what to call the set"}};
 };
 
 }  // namespace

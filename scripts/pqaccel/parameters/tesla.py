@@ -1,6 +1,7 @@
 """Ring-TESLA parameter sets and the constants derived from them (docs/ring-tesla.md)."""
 
 import hashlib
+import math
 import struct
 from dataclasses import dataclass
 from functools import cache, cached_property, reduce
@@ -11,6 +12,17 @@ from pqaccel.parameters.gaussian import cdt_entries
 from pqaccel.toml import read_toml
 
 N = 512
+SIGMAS = range(1, 111)
+MASK_BITS = range(16, 24)
+MAX_OMEGA = 24
+# Signing gives up after 300 attempts, which must all fail with probability below 2^-128.
+MAX_MEAN_ATTEMPTS = 1 / (1 - 2 ** (-128 / 300))
+
+
+def is_modulus(q: int) -> bool:
+    """Whether q is a prime, 1 mod 2n, below 2^28."""
+    in_range = 1 < q < 2**28 and q % (2 * N) == 1
+    return in_range and all(q % factor for factor in range(3, math.isqrt(q) + 1, 2))
 
 
 @dataclass(frozen=True)
@@ -28,15 +40,12 @@ class TeslaSet:
 
     def __post_init__(self) -> None:
         rules = {
-            "q is a prime, 1 mod 1024, below 2^28": self.q % (2 * N) == 1
-            and self.q < 2**28
-            and all(self.q % factor for factor in range(2, int(self.q**0.5) + 1)),
-            "B + 1 is a power of two from 2^16 to 2^23": self.B + 1
-            in (2**k for k in range(16, 24)),
+            "q is a prime, 1 mod 1024, below 2^28": is_modulus(self.q),
+            "B + 1 is a power of two from 2^16 to 2^23": self.B + 1 in (2**k for k in MASK_BITS),
             "q exceeds 4B": self.q > 4 * self.B,
             "a coefficient's high part fits 4 bits": self.q >> self.d < 16,
-            "omega is 1 to 24": 1 <= self.omega <= 24,
-            "sigma is 1 to 110": 1 <= self.sigma <= 110,
+            "omega is 1 to 24": 1 <= self.omega <= MAX_OMEGA,
+            "sigma is 1 to 110": self.sigma in SIGMAS,
             "L and U fit 15 bits": 0 < self.L < 2**15 and 0 < self.U < 2**15,
         }
         for rule, holds in rules.items():
@@ -50,6 +59,27 @@ class TeslaSet:
     @property
     def z_bits(self) -> int:
         return (2 * self.B).bit_length()
+
+    @property
+    def signature_bytes(self) -> int:
+        return N * self.z_bits // 8 + 32
+
+    @property
+    def public_key_bytes(self) -> int:
+        return 2 * N * self.q_bits // 8
+
+    @property
+    def attempts(self) -> float:
+        """The mean number of attempts in a signature, if w is uniform."""
+        block, safe = 2**self.d, max(2**self.d - 2 * self.L, 0)
+        blocks, rest = divmod(self.q - self.L, block)
+        w_passes = (blocks * safe + min(max(rest - self.L, 0), safe)) / self.q
+        z_passes = max(2 * (self.B - self.U) + 1, 0) / (2 * self.B + 2)
+        return 1 / max(w_passes ** (2 * N) * z_passes**N, 1e-300)
+
+    @property
+    def signs_reliably(self) -> bool:
+        return self.attempts <= MAX_MEAN_ATTEMPTS
 
     @property
     def type_name(self) -> str:
@@ -93,7 +123,11 @@ class TeslaSet:
 @cache
 def tesla_sets() -> dict[str, TeslaSet]:
     rows = read_toml(Path(__file__).with_name("ring_tesla.toml"))
-    return {
+    sets = {
         name: TeslaSet(name=name, **{**row, "core_svp": tuple(row["core_svp"])})
         for name, row in rows.items()
     }
+    for name, tesla in sets.items():
+        if not tesla.signs_reliably:
+            raise ValueError(f"{name} needs over {MAX_MEAN_ATTEMPTS:.2f} attempts a signature")
+    return sets
