@@ -67,10 +67,7 @@ class RepeatedBlocks:
 
     def __init__(self, likeliest: float) -> None:
         self.window = math.ceil(self.WINDOW_BITS / -math.log2(likeliest))
-        self._powers: list[list[Hashes]] = [
-            [np.cumprod(np.full(BATCH + self.window, x, np.uint64)) for x in (b, pow(b, -1, 2**64))]
-            for b in self.BASES
-        ]
+        self._powers = [[self._powers_of(x) for x in (b, pow(b, -1, 2**64))] for b in self.BASES]
         self._carried: Hashes = np.zeros(0, np.uint64)
         self._samples = 0
         self._halvings = 0
@@ -105,6 +102,9 @@ class RepeatedBlocks:
         spacing = -math.log(1 - POWER) * 2**self._halvings if self._halvings else 0
         size = self.window + math.ceil(spacing)
         return Limit("repeat", size, f"a run of {size:,} samples that comes twice")
+
+    def _powers_of(self, base: int) -> Hashes:
+        return np.cumprod(np.full(BATCH + self.window, base, np.uint64), dtype=np.uint64)
 
     def _largest_kept(self) -> np.uint64:
         return np.uint64((2**64 - 1) >> self._halvings)
