@@ -75,6 +75,14 @@ Backend& Session::backend(std::string_view family) {
   return *backend_;
 }
 
+void Session::fill_seed(Seed& seed) const {
+  if (options_.seed) {
+    seed = *options_.seed;
+  } else {
+    fill_from_os(seed.data(), seed.size());
+  }
+}
+
 Task Session::start(const Scheme& scheme, Op op, const RawKey* key) {
   require_offered(scheme, op);
   const OpShape& shape = shape_of(op);
@@ -100,11 +108,7 @@ Task Session::start(const Scheme& scheme, Op op, const RawKey* key) {
 
   if (shape.needs_coins) {
     Wiped<Seed> seed;
-    if (task.seeded_) {
-      std::copy(options_.seed->begin(), options_.seed->end(), seed.begin());
-    } else {
-      fill_from_os(seed.data(), seed.size());
-    }
+    fill_seed(seed);
     model::shake256({join("pqaccel coins 1\n", scheme.name(), "\n", shape.name, "\n"), seed,
                      key != nullptr ? ByteView(key->bytes) : ByteView()},
                     task.coin_key_.data(), task.coin_key_.size());

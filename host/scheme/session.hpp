@@ -50,6 +50,12 @@ class Session {
   // Without a key, items bring their own. A secret key serves for its public key too.
   Task start(const Scheme& scheme, Op op, const RawKey* key);
 
+  // The options' seed, or else a fresh one from the OS.
+  void fill_seed(Seed& seed) const;
+
+  // A number that no item or sample stream of this session has had.
+  uint64_t take_number() { return numbers_used_++; }
+
  private:
   Options options_;
   std::string family_;

@@ -1,0 +1,157 @@
+#include <unistd.h>
+
+#include "host/base/interrupt.hpp"
+#include "host/base/text.hpp"
+#include "host/cli/command.hpp"
+#include "host/cli/progress.hpp"
+#include "host/format/number.hpp"
+#include "host/sampler/keystream.hpp"
+#include "host/sampler/row_files.hpp"
+#include "host/sampler/writer.hpp"
+#include "host/scheme/session.hpp"
+
+namespace pqaccel::cli {
+namespace {
+
+class Sample final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    std::vector<std::string_view> names{"auto (the default)"};
+    for (const Sampler& sampler : all_samplers()) names.push_back(sampler.name);
+    arguments.option("--sampler", "NAME", sampler_, list_of(names));
+    arguments.option("--sigma", "X", sigma_,
+                     "The standard deviation: the mass at x goes as exp(-(x - C)^2 / (2 X^2))");
+    arguments.option("--center", "C", center_, "The centre; 0 by default");
+    arguments.option(
+        "--count", "N", count_,
+        "How many samples, such as 1000, 1e6 or 2^36; with a file, all of it by default");
+    arguments.option("--prng", "NAME", generator_,
+                     "shake256 (the default), aes256-ctr, or trivium, whose key has only 80 bits");
+    arguments.option("--precision", "BITS", precision_,
+                     "Of a table sampler: 64 (the default) or 128");
+    arguments.option("--eta", "N", eta_, "Of the binomial sampler, whose variance is N/2");
+    arguments.option("--centers", "FILE", paths_.centers,
+                     "A centre for each sample, as text or .npy");
+    arguments.option("--sigmas", "FILE", paths_.sigmas, "A standard deviation for each sample");
+    arguments.option("--sigma-min", "X", sigma_min_, "A public bound below every one of --sigmas");
+    arguments.option("--modulus", "Q", modulus_, "Of g-lattice");
+    arguments.option("--base", "B", base_, "Of g-lattice");
+    arguments.option("--syndromes", "FILE", paths_.syndromes,
+                     "Of g-lattice: integers modulo Q, each of which gives a row of output");
+    arguments.option(
+        "--format", "NAME", format_,
+        "text, npy (int32) or histogram (value,count rows); by default npy if OUT ends "
+        "in .npy, else text");
+    arguments.option("-o,--output", "OUT", output_, "A file; standard output by default");
+    arguments.footer(
+        "auto takes the fastest constant-time sampler that fits, the same on every backend; with\n"
+        "--sigmas its timing hides the widths too. knuth-yao-shuffle is not constant-time.\n"
+        "docs/samplers.md gives each sampler's range and accuracy, and what its timing hides.");
+  }
+
+  Exit run(const Settings& settings) override {
+    Session session(settings.options);
+    const SampleStream stream(session, request());
+    const std::string path = output_.value_or("-");
+    const SampleFormat format = format_for(path, settings.json);
+    for (const std::string& input : paths_.all()) refuse_same_file(input, path);
+    Output::check(path, settings.force);
+    const std::optional<uint64_t> count = count_for(format);
+    const std::unique_ptr<RowSource> source = open_row_files(paths_);
+
+    Backend& backend = session.backend(kSamplerFamily);
+    if (!stream.plan().notice.empty()) tell(stream.plan().notice);
+    Output output(path, settings.force);
+    Progress progress("samples", count.value_or(0));
+    const bool shares_terminal =
+        path == "-" && format != SampleFormat::kHistogram && isatty(1) != 0;
+    SampleWriter writer(output, format, settings.json, count.value_or(0), stream.plan().columns,
+                        [&](uint64_t rows) {
+                          if (!shares_terminal) progress.advance(rows);
+                        });
+    stream.draw(backend, count, source.get(), [&] { return writer.make_sink(); });
+    progress.erase();
+    writer.finish();
+    output.commit();
+    return Exit::kSuccess;
+  }
+
+ private:
+  using Text = std::optional<std::string>;
+
+  static std::optional<double> real_from(const std::string& name, const Text& text) {
+    if (!text) return std::nullopt;
+    const std::optional<Number> number = parse_number(trimmed(*text));
+    if (!number) throw InputError(join(name, " must be a finite number, not ", excerpt(*text)));
+    return number->real;
+  }
+
+  // Each sampler names its own range.
+  static std::optional<int64_t> integer_from(const std::string& name, const Text& text) {
+    if (!text) return std::nullopt;
+    const std::optional<Number> number = parse_number(trimmed(*text));
+    if (!number || !number->integer) {
+      throw InputError(join(name, " must be an integer, not ", excerpt(*text)));
+    }
+    return number->integer;
+  }
+
+  SampleRequest request() const {
+    return {sampler_.value_or("auto"),
+            find_generator(generator_.value_or("shake256")),
+            real_from("--sigma", sigma_),
+            real_from("--center", center_),
+            real_from("--sigma-min", sigma_min_),
+            integer_from("--precision", precision_),
+            integer_from("--eta", eta_),
+            integer_from("--modulus", modulus_),
+            integer_from("--base", base_),
+            paths_.centers.has_value(),
+            paths_.sigmas.has_value(),
+            paths_.syndromes.has_value()};
+  }
+
+  SampleFormat format_for(const std::string& path, bool json) const {
+    const std::string name = format_.value_or(ends_with(lower_case(path), ".npy") ? "npy" : "text");
+    const auto format = static_cast<SampleFormat>(choose("format", name, sample_format_names()));
+    if (format != SampleFormat::kNpy) return format;
+    if (json) throw InputError("--json goes with --format text or histogram, not npy");
+    if (path == "-" && isatty(1) != 0) throw InputError("npy is binary; name a file with -o");
+    return format;
+  }
+
+  std::optional<uint64_t> count_for(SampleFormat format) const {
+    constexpr int64_t kMaxCountBits = 60;
+    if (count_ && starts_with(*count_, "2^")) {
+      return uint64_t{1} << integer_option("the exponent of --count", count_->substr(2), 0,
+                                           kMaxCountBits);
+    }
+    if (count_) return integer_option("--count", *count_, 0, int64_t{1} << kMaxCountBits);
+    if (paths_.all().empty()) throw InputError("give --count, the number of samples");
+    return format == SampleFormat::kNpy ? std::optional(count_rows()) : std::nullopt;
+  }
+
+  // A .npy file starts with its length, so the input is read twice.
+  uint64_t count_rows() const {
+    const std::unique_ptr<RowSource> source = open_row_files(paths_);
+    if (total_size(paths_.all()) == 0 || paths_.centers == "-" || paths_.sigmas == "-" ||
+        paths_.syndromes == "-") {
+      SampleRow first;
+      source->next(first);  // an empty file has its own message
+      throw InputError("npy starts with its length, so input from a pipe needs --count");
+    }
+    uint64_t rows = 0;
+    for (Wiped<SampleRow> row; source->next(row); ++rows) throw_if_interrupted();
+    return rows;
+  }
+
+  Text sampler_, sigma_, center_, count_, generator_, precision_, eta_, sigma_min_, modulus_, base_;
+  Text format_, output_;
+  RowPaths paths_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> sample_command() { return std::make_unique<Sample>(); }
+
+}  // namespace pqaccel::cli

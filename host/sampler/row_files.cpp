@@ -1,0 +1,106 @@
+#include "host/sampler/row_files.hpp"
+
+#include <list>
+
+#include "host/base/text.hpp"
+#include "host/format/number_reader.hpp"
+
+namespace pqaccel {
+namespace {
+
+class RowFile {
+ public:
+  // A null `field` stands for the syndrome.
+  RowFile(const std::string& path, double SampleRow::*field)
+      : input_(path), reader_(read_numbers(input_)), field_(field) {}
+
+  bool next(SampleRow& row) {
+    Number number;
+    if (!(field_ != nullptr ? reader_->next(number) : reader_->next_integer(row.syndrome))) {
+      if (read_ == 0) throw InputError(name() + " holds no numbers");
+      return false;
+    }
+    if (field_ != nullptr) row.*field_ = number.real;
+    require_list();
+    ++read_;
+    return true;
+  }
+
+  const std::string& name() const { return input_.name(); }
+  std::string place() const { return reader_->place(); }
+  uint64_t numbers_read() const { return read_; }
+  void cancel() { input_.cancel(); }
+
+ private:
+  // In a table there is no telling which column is meant.
+  void require_list() {
+    const size_t column = reader_->column();
+    one_column_ = one_column_ && column == 0;
+    if (!one_column_ && column != read_) {
+      throw InputError(place() + ": this is a table; give one column, or one line, of numbers");
+    }
+    if (reader_->grouping_separator() != 0) {
+      throw InputError(place() + ": this could be one number or several; give one on each line, " +
+                       "with no thousands separator");
+    }
+  }
+
+  FileInput input_;
+  std::unique_ptr<NumberReader> reader_;
+  double SampleRow::*field_;
+  uint64_t read_ = 0;
+  bool one_column_ = true;
+};
+
+class RowFiles final : public RowSource {
+ public:
+  explicit RowFiles(const RowPaths& paths) {
+    if (paths.centers) files_.emplace_back(*paths.centers, &SampleRow::center);
+    if (paths.sigmas) files_.emplace_back(*paths.sigmas, &SampleRow::sigma);
+    if (paths.syndromes) files_.emplace_back(*paths.syndromes, nullptr);
+  }
+
+  bool next(SampleRow& row) override {
+    const RowFile *ended = nullptr, *going = nullptr;
+    for (RowFile& file : files_) (file.next(row) ? going : ended) = &file;
+    if (ended != nullptr && going != nullptr) {
+      throw InputError(join(ended->name(), " ends after ", ended->numbers_read(), " numbers, but ",
+                            going->name(), " has more; give both the same number"));
+    }
+    return going != nullptr;
+  }
+
+  std::string place() const override {
+    std::string places;
+    for (const RowFile& file : files_) places += (places.empty() ? "" : " and ") + file.place();
+    return places;
+  }
+
+  void cancel() override {
+    for (RowFile& file : files_) file.cancel();
+  }
+
+ private:
+  std::list<RowFile> files_;
+};
+
+}  // namespace
+
+std::vector<std::string> RowPaths::all() const {
+  std::vector<std::string> paths;
+  for (const auto* path : {&centers, &sigmas, &syndromes}) {
+    if (*path) paths.push_back(**path);
+  }
+  return paths;
+}
+
+std::unique_ptr<RowSource> open_row_files(const RowPaths& paths) {
+  const std::vector<std::string> given = paths.all();
+  if (given.empty()) return nullptr;
+  if (std::count(given.begin(), given.end(), "-") > 1) {
+    throw InputError("standard input (-) can be read only once");
+  }
+  return std::make_unique<RowFiles>(paths);
+}
+
+}  // namespace pqaccel

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "host/sampler/draw.hpp"
+
+namespace pqaccel {
+
+struct RowPaths {
+  std::optional<std::string> centers, sigmas, syndromes;
+
+  // Those that are given.
+  std::vector<std::string> all() const;
+};
+
+// Streams rows from text or .npy files of equal length, each one column or one line of numbers.
+// Null if there is no path.
+std::unique_ptr<RowSource> open_row_files(const RowPaths& paths);
+
+}  // namespace pqaccel

@@ -1,0 +1,197 @@
+#include "host/sampler/sampler.hpp"
+
+#include <charconv>
+#include <cmath>
+
+#include "host/base/text.hpp"
+#include "kernels/interface/launch.hpp"
+#include "pqaccel/error.hpp"
+
+namespace pqaccel {
+
+void add_table_samplers(SamplerList& samplers);
+[[gnu::weak]] void add_rejection_samplers(SamplerList& samplers);
+
+namespace {
+
+struct GivenOption {
+  SampleOption option;
+  std::string_view flag;
+  bool given;
+};
+
+std::vector<GivenOption> options_of(const SampleRequest& request) {
+  return {{kSigmaOption, "--sigma", request.sigma.has_value()},
+          {kCenterOption, "--center", request.center.has_value()},
+          {kSigmasOption, "--sigmas", request.has_sigmas},
+          {kCentersOption, "--centers", request.has_centers},
+          {kSigmaMinOption, "--sigma-min", request.sigma_min.has_value()},
+          {kPrecisionOption, "--precision", request.precision.has_value()},
+          {kEtaOption, "--eta", request.eta.has_value()},
+          {kModulusOption, "--modulus", request.modulus.has_value()},
+          {kBaseOption, "--base", request.base.has_value()},
+          {kSyndromesOption, "--syndromes", request.has_syndromes}};
+}
+
+void require_width(std::string_view flag, const std::optional<double>& width) {
+  if (width && !(std::isfinite(*width) && *width > 0)) {
+    throw InputError(join(flag, " must be a finite number above 0, not ", shortest(*width)));
+  }
+}
+
+// What no sampler could serve.
+void require_sound(const SampleRequest& request) {
+  require_width("--sigma", request.sigma);
+  require_width("--sigma-min", request.sigma_min);
+  if (request.center && !(std::abs(*request.center) <= kMaxCenter)) {
+    throw InputError(join("--center must be from ", shortest(-kMaxCenter), " to ",
+                          shortest(kMaxCenter), ", not ", shortest(*request.center)));
+  }
+  if (request.sigma && request.has_sigmas) throw InputError("give --sigma or --sigmas, not both");
+  if (request.center && request.has_centers) {
+    throw InputError("give --center or --centers, not both");
+  }
+  if (request.has_sigmas && !request.sigma_min) {
+    throw InputError(
+        "--sigmas needs --sigma-min, a public bound below every width; one taken from the widths "
+        "would reveal them");
+  }
+  if (request.sigma && request.sigma_min && *request.sigma < *request.sigma_min) {
+    throw InputError(join("--sigma ", shortest(*request.sigma), " is below --sigma-min ",
+                          shortest(*request.sigma_min)));
+  }
+}
+
+std::string option_misfit(const Sampler& sampler, const SampleRequest& request) {
+  const std::vector<GivenOption> options = options_of(request);
+  for (const auto& [option, flag, given] : options) {
+    if (given && (sampler.takes & option) == 0) return join("takes no ", flag);
+  }
+  for (const auto& [option, flag, given] : options) {
+    const bool stood_in_for = option == kSigmaOption && request.has_sigmas;
+    if (!given && !stood_in_for && (sampler.needs & option) != 0) return join("needs ", flag);
+  }
+  return {};
+}
+
+std::string any_misfit(const Sampler& sampler, const SampleRequest& request) {
+  const std::string reason = option_misfit(sampler, request);
+  return reason.empty() ? sampler.misfit(request) : reason;
+}
+
+// Those that `auto` may take, best first.
+std::vector<const Sampler*> auto_candidates(const SampleRequest& request) {
+  const Hides needed = request.has_sigmas    ? Hides::kSigma
+                       : request.has_centers ? Hides::kCenter
+                                             : Hides::kSample;
+  std::vector<const Sampler*> candidates;
+  for (const Sampler& sampler : all_samplers()) {
+    if (sampler.rank != 0 && sampler.hides >= needed) candidates.push_back(&sampler);
+  }
+  std::stable_sort(candidates.begin(), candidates.end(),
+                   [](const Sampler* a, const Sampler* b) { return a->rank < b->rank; });
+  return candidates;
+}
+
+const Sampler* best_fit(const SampleRequest& request) {
+  for (const Sampler* sampler : auto_candidates(request)) {
+    if (any_misfit(*sampler, request).empty()) return sampler;
+  }
+  return nullptr;
+}
+
+std::string advice_on_fit(const SampleRequest& request) {
+  if (const Sampler* best = best_fit(request)) return join("; --sampler ", best->name, " fits");
+  for (const Sampler& sampler : all_samplers()) {
+    if (any_misfit(sampler, request).empty()) {
+      return join("; --sampler ", sampler.name, " fits, but see what its timing reveals");
+    }
+  }
+  return {};
+}
+
+[[noreturn]] void refuse_auto(const SampleRequest& request) {
+  if (!request.sigma && !request.has_sigmas && !request.eta) {
+    throw InputError("give --sigma, the standard deviation (or --eta, for the binomial sampler)");
+  }
+  // The reasons of those that take these options, or failing that of all.
+  std::string close, all;
+  for (const Sampler* sampler : auto_candidates(request)) {
+    const std::string reason = join("; ", sampler->name, " ", any_misfit(*sampler, request));
+    all += reason;
+    if (option_misfit(*sampler, request).empty()) close += reason;
+  }
+  throw InputError(
+      join("no constant-time sampler fits", close.empty() ? all : close, advice_on_fit(request)));
+}
+
+}  // namespace
+
+size_t SamplePlan::unpack(const uint8_t* record, const SampleRow* /*rows*/, size_t /*count*/,
+                          int32_t* samples) const {
+  const auto& block = *reinterpret_cast<const layout::SampleBlock*>(record);
+  // Even the narrowest acceptance leaves an empty block far less likely than 2^-128.
+  if (block.count == 0 || block.count > layout::kBlockTrials) {
+    throw DeviceError(join("the kernel ", job.kernel, " claims ", block.count,
+                           " samples in a block; run `pqaccel selftest`"));
+  }
+  std::memcpy(samples, block.samples, block.count * sizeof(int32_t));
+  return block.count;
+}
+
+Job sampler_job(std::string kernel, layout::SamplerHeader& header, ByteView parameters) {
+  using layout::kWordBytes;
+  header.parameter_words = (parameters.size() + kWordBytes - 1) / kWordBytes;
+  Job job;
+  job.kernel = std::move(kernel);
+  job.shared = secret_copy(bytes_of(header));
+  append(job.shared, parameters);
+  job.shared.resize(sizeof header + size_t{header.parameter_words} * kWordBytes);
+  job.in_bytes = sizeof(layout::SamplerInput) + size_t{header.payload_words} * kWordBytes;
+  job.out_bytes = size_t{header.output_words} * kWordBytes;
+  constexpr uint64_t kWorkPerWord = 400;  // two Keccak rounds
+  job.work = kWorkPerWord * header.rounds * header.width * header.length;
+  return job;
+}
+
+const SamplerList& all_samplers() {
+  static const SamplerList samplers = [] {
+    SamplerList list;
+    add_table_samplers(list);
+    if (add_rejection_samplers != nullptr) add_rejection_samplers(list);
+    return list;
+  }();
+  return samplers;
+}
+
+const Sampler& choose_sampler(const SampleRequest& request) {
+  std::vector<std::string_view> names;
+  for (const Sampler& sampler : all_samplers()) names.push_back(sampler.name);
+  names.emplace_back("auto");
+  const size_t index = choose("sampler", request.sampler, names);
+  require_sound(request);
+  if (index == all_samplers().size()) {
+    const Sampler* best = best_fit(request);
+    if (best == nullptr) refuse_auto(request);
+    return *best;
+  }
+  const Sampler& sampler = all_samplers()[index];
+  const std::string reason = any_misfit(sampler, request);
+  if (!reason.empty()) throw InputError(join(sampler.name, " ", reason, advice_on_fit(request)));
+  return sampler;
+}
+
+std::string sigma_misfit(double sigma, double least, double most) {
+  if (sigma >= least && sigma <= most) return {};
+  return join("takes a sigma from ", shortest(least), " to ", shortest(most), ", not ",
+              shortest(sigma));
+}
+
+std::string shortest(double value) {
+  char text[40];
+  const bool plain = value == 0 || (std::abs(value) >= 1e-5 && std::abs(value) < 1e15);
+  const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
+  return {text, std::to_chars(text, std::end(text), value, format).ptr};
+}
+
+}  // namespace pqaccel

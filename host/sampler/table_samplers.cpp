@@ -1,0 +1,68 @@
+// The rows of the table samplers.
+#include <cmath>
+
+#include "host/base/text.hpp"
+#include "host/sampler/gaussian_table.hpp"
+#include "host/sampler/sampler.hpp"
+
+namespace pqaccel {
+namespace {
+
+std::string integer_center_misfit(const SampleRequest& request) {
+  const double center = request.center.value_or(0);
+  return center == std::floor(center) ? "" : "takes an integer centre, not " + shortest(center);
+}
+
+std::string table_misfit(const SampleRequest& request) {
+  const int64_t bits = request.precision.value_or(64);
+  if (bits != 64 && bits != 128) return join("takes a precision of 64 or 128 bits, not ", bits);
+  const std::string reason =
+      sigma_misfit(request.sigma.value_or(0), kMinTableSigma, kMaxTableSigma);
+  return reason.empty() ? integer_center_misfit(request) : reason;
+}
+
+std::unique_ptr<SamplePlan> plan_of(std::string_view kernel, layout::SamplerHeader& header,
+                                    const model::SamplerProgram& program) {
+  auto plan = std::make_unique<SamplePlan>();
+  plan->job = sampler_job(std::string(kernel), header, program.parameters);
+  plan->job.model = program.model;
+  return plan;
+}
+
+SampleRequest table_example(double sigma, int64_t precision, double center) {
+  SampleRequest request;
+  request.sigma = sigma;
+  request.precision = precision;
+  request.center = center;
+  return request;
+}
+
+using TableMethod = model::SamplerProgram (*)(layout::SamplerHeader&, const model::Convolution&);
+
+Sampler table_sampler(std::string_view name, std::string_view kernel, Hides hides, unsigned rank,
+                      TableMethod method) {
+  const auto plan = [kernel, method](const SampleRequest& request, layout::SamplerHeader& header) {
+    model::Convolution convolution =
+        gaussian_table(request.sigma.value_or(0), request.precision.value_or(64));
+    convolution.center = static_cast<int32_t>(request.center.value_or(0));
+    return plan_of(kernel, header, method(header, convolution));
+  };
+  return {
+      name,
+      kernel,
+      kSigmaOption | kCenterOption | kPrecisionOption,
+      kSigmaOption,
+      hides,
+      rank,
+      table_misfit,
+      plan,
+      {table_example(3.33, 64, 0), table_example(215, 64, -7), table_example(10000, 128, 1000)}};
+}
+
+}  // namespace
+
+void add_table_samplers(SamplerList& samplers) {
+  samplers.push_back(table_sampler("cdt", "cdt", Hides::kCenter, 10, model::cdt_sampler));
+}
+
+}  // namespace pqaccel

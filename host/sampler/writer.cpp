@@ -1,0 +1,157 @@
+#include "host/sampler/writer.hpp"
+
+#include <charconv>
+#include <utility>
+
+#include "host/base/text.hpp"
+
+namespace pqaccel {
+namespace {
+
+// Version 1.0, padded so that the data starts at a multiple of 64 bytes.
+std::string npy_header_for(uint64_t rows, size_t columns) {
+  std::string fields = join("{'descr': '<i4', 'fortran_order': False, 'shape': (", rows, ",",
+                            columns == 1 ? "" : join(" ", columns), "), }");
+  constexpr size_t kPrefixBytes = 10, kHeaderBytes = 128;
+  fields.resize(kHeaderBytes - kPrefixBytes - 1, ' ');
+  return std::string("\x93NUMPY\x01\x00\x76\x00", kPrefixBytes) + fields + "\n";
+}
+
+}  // namespace
+
+class SampleWriter::Sink : public SampleSink {
+ public:
+  explicit Sink(SampleWriter& writer) : writer_(writer) {}
+
+  void prepare(const int32_t* numbers, size_t count) final {
+    numbers_ = numbers;
+    count_ = count;
+    convert();
+  }
+  void deliver() final {
+    write();
+    writer_.on_rows_(count_ / writer_.columns_);
+  }
+
+ protected:
+  virtual void convert() {}
+  virtual void write() = 0;
+
+  SampleWriter& writer_;
+  const int32_t* numbers_ = nullptr;
+  size_t count_ = 0;
+};
+
+class SampleWriter::TextSink final : public Sink {
+  using Sink::Sink;
+
+  void convert() override {
+    constexpr size_t kNumberBytes = 11;
+    text_.resize(std::max(text_.size(), count_ * (kNumberBytes + 2)));
+    char* const start = reinterpret_cast<char*>(text_.data());
+    char* end = start;
+    const size_t columns = writer_.columns_;
+    const bool bracketed = writer_.json_ && columns > 1;
+    for (size_t first = 0; first < count_; first += columns) {
+      if (bracketed) *end++ = '[';
+      for (size_t i = first; i < first + columns; ++i) {
+        end = std::to_chars(end, end + kNumberBytes, numbers_[i]).ptr;
+        *end++ = bracketed ? ',' : ' ';
+      }
+      if (bracketed) end++ [-1] = ']';
+      end[-1] = '\n';
+    }
+    length_ = end - start;
+  }
+  void write() override { writer_.output_.write_lines({text_.data(), length_}); }
+
+  SecretBytes text_;
+  size_t length_ = 0;
+};
+
+class SampleWriter::NpySink final : public Sink {
+  using Sink::Sink;
+
+  void write() override {
+    writer_.output_.write(std::exchange(writer_.npy_header_, {}));
+    writer_.output_.write({numbers_, count_ * sizeof(int32_t)});
+  }
+};
+
+// Counts on its own thread the values near its first, and leaves any others to the shared
+// histogram.
+class SampleWriter::HistogramSink final : public Sink {
+  using Sink::Sink;
+
+  static constexpr uint32_t kWindow = 1 << 12;
+  static constexpr size_t kCopies = 4;  // so that equal neighbours do not wait for each other
+
+  void convert() override {
+    counts_.assign(kCopies * kWindow, 0);
+    outside_.clear();
+    if (count_ == 0) return;
+    const uint32_t lowest = lowest_ = static_cast<uint32_t>(numbers_[0]) - kWindow / 2;
+    uint32_t* const counts = counts_.data();
+    const auto count = [&](int32_t value, size_t copy) {
+      const uint32_t offset = static_cast<uint32_t>(value) - lowest;
+      if (offset < kWindow) {
+        ++counts[offset * kCopies + copy];
+      } else {
+        outside_.push_back(int32_t{value});
+      }
+    };
+    const int32_t* next = numbers_;
+    for (size_t left = count_ / kCopies; left != 0; --left, next += kCopies) {
+#pragma GCC unroll 4
+      for (size_t copy = 0; copy < kCopies; ++copy) count(next[copy], copy);
+    }
+    for (size_t copy = 0; copy < count_ % kCopies; ++copy) count(next[copy], copy);
+  }
+
+  void write() override {
+    for (uint32_t offset = 0; offset < kWindow; ++offset) {
+      const uint32_t* copies = &counts_[offset * kCopies];
+      const uint32_t total = copies[0] + copies[1] + copies[2] + copies[3];
+      if (total != 0) writer_.histogram_.add(static_cast<int32_t>(lowest_ + offset), total);
+    }
+    for (const int32_t value : outside_) writer_.histogram_.add(value, 1);
+  }
+
+  uint32_t lowest_ = 0;
+  std::vector<uint32_t> counts_;
+  std::vector<int32_t, WipingAllocator<int32_t>> outside_;
+};
+
+const std::vector<std::string_view>& sample_format_names() {
+  static const std::vector<std::string_view> names = {"text", "npy", "histogram"};
+  return names;
+}
+
+SampleWriter::SampleWriter(Output& output, SampleFormat format, bool json, uint64_t rows,
+                           size_t columns, std::function<void(uint64_t)> on_rows)
+    : output_(output),
+      format_(format),
+      json_(json),
+      columns_(columns),
+      on_rows_(std::move(on_rows)),
+      npy_header_(format == SampleFormat::kNpy ? npy_header_for(rows, columns) : "") {}
+
+std::unique_ptr<SampleSink> SampleWriter::make_sink() {
+  if (format_ == SampleFormat::kNpy) return std::make_unique<NpySink>(*this);
+  if (format_ == SampleFormat::kHistogram) return std::make_unique<HistogramSink>(*this);
+  return std::make_unique<TextSink>(*this);
+}
+
+void SampleWriter::finish() {
+  output_.write(npy_header_);
+  constexpr size_t kPieceBytes = size_t{64} << 10;
+  std::string lines;
+  histogram_.for_each([&](int32_t value, uint64_t count) {
+    lines += json_ ? join("{\"value\": ", value, ", \"count\": ", count, "}\n")
+                   : join(value, ",", count, "\n");
+    if (lines.size() >= kPieceBytes) output_.write_lines(std::exchange(lines, {}));
+  });
+  output_.write_lines(lines);
+}
+
+}  // namespace pqaccel

@@ -1,0 +1,45 @@
+// The tables of the `cdt` sampler (kernels/sampler/table.hpp). `Width` is the most words of
+// precision, and 2^Levels the most rows.
+#pragma once
+
+#include "kernels/sampler/cdt.hpp"
+#include "kernels/sampler/table.hpp"
+
+namespace pqaccel {
+namespace kernel {
+
+PQ_INLINE Beat as_number(Words<1> words) { return words[0]; }
+PQ_INLINE Uint<128> as_number(Words<2> words) {
+  return Uint<128>((Uint<128>(words[0]) << 64) | Uint<128>(words[1]));
+}
+
+// Reads the whole table, and calls store(row, entry) for each row that fits.
+template <unsigned Width, unsigned Levels, typename Store>
+PQ_INLINE void read_cdt_entries(Stream<Beat>& data, Store& entries) {
+  Words<Width> entry{};
+read_cdt_entries:
+  for (unsigned i = 0; i < 2 * layout::kMaxTableRows; ++i) {
+    PQ_PIPELINE;
+    const Beat beat = data.read();
+    PQ_UNROLLED for (unsigned k = 0; k < Width; ++k) entry[k] = k == i % 2 ? beat : entry[k];
+    if (i % 2 == 1 && i / 2 < 1U << Levels) entries.store(i / 2, as_number(entry));
+  }
+}
+
+// A comparator and a RAM for each level of the search: a draw a cycle.
+template <unsigned Width = 2, unsigned Levels = 8>
+class PipelinedCdt {
+ public:
+  static constexpr unsigned kWords = Width;
+
+  PQ_INLINE void load(const TableShape& /*shape*/, Stream<Beat>& data) {
+    read_cdt_entries<Width, Levels>(data, cdt_);
+  }
+  PQ_INLINE unsigned magnitude(Words<Width> row) const { return cdt_.magnitude(as_number(row)); }
+
+ private:
+  Cdt<Levels, decltype(as_number(Words<Width>{}))> cdt_;
+};
+
+}  // namespace kernel
+}  // namespace pqaccel

@@ -1,0 +1,110 @@
+// What the table samplers share: signs, and the convolution of several draws into one sample.
+#pragma once
+
+#include "kernels/hls/uint.hpp"
+#include "kernels/sampler/trials.hpp"
+
+namespace pqaccel {
+namespace kernel {
+
+// A layout::TableParameters, with each size forced into range.
+class TableShape {
+ public:
+  PQ_INLINE explicit TableShape(Stream<Beat>& in) { read_beats(in, beats_); }
+  PQ_INLINE void send(Stream<Beat>& out) const { write_beats(out, beats_); }
+
+  PQ_INLINE unsigned bits() const { return low_half(beats_[0]) == 2 ? 128 : 64; }
+  PQ_INLINE unsigned draws() const {
+    return larger(1, smaller(high_half(beats_[0]), layout::kMaxDraws));
+  }
+  PQ_INLINE uint32_t center() const { return low_half(beats_[1]); }
+  PQ_INLINE unsigned suffix_bits() const {
+    return larger(3, smaller(high_half(beats_[1]), layout::kMaxSuffixBits));
+  }
+  PQ_INLINE uint16_t weight(unsigned draw) const {
+    return static_cast<uint16_t>((draw < 2 ? beats_[2] : beats_[3]) >> 32 * (draw % 2));
+  }
+
+ private:
+  Registers<Beat, beats_of<layout::TableParameters>()> beats_;
+};
+
+// A round's signs, which come ahead of its magnitudes.
+class Signs {
+ public:
+  template <typename Rows>
+  PQ_INLINE void load(Rows& rows) {
+  load_signs:
+    for (unsigned i = 0; i < layout::kSignWords; ++i) {
+      PQ_PIPELINE;
+      words_[i] = rows.read()[0];
+    }
+  }
+
+  PQ_INLINE Beat apply(unsigned draw, uint32_t magnitude) const {
+    const bool negative = (words_[draw / 64] >> draw % 64 & 1) != 0;
+    return negative ? 0 - magnitude : magnitude;
+  }
+
+ private:
+  Ram<Beat, layout::kSignWords, Signs> words_;
+};
+
+// One signed draw a cycle. A Table has kWords, load(shape, data) and magnitude(Words<kWords>).
+template <typename Table, typename Rows>
+void draw_from_table(Stream<Beat>& data, Rows& rows, Stream<Beat>& draws, uint32_t count) {
+  const TableShape shape(data);
+  shape.send(draws);
+  Table table;
+  table.load(shape, data);
+  Signs signs;
+draw_rounds:
+  for (uint32_t round = 0; round < count * shape.draws(); ++round) {
+    signs.load(rows);
+  draw_from_table:
+    for (unsigned t = 0; t < layout::kBlockTrials; ++t) {
+      PQ_PIPELINE;
+      draws.write(signs.apply(t, table.magnitude(rows.read())));
+    }
+  }
+}
+
+// Reads the shape, and then sums each block's rounds with their weights.
+inline void convolve_draws(Stream<Beat>& draws, Stream<Beat>& outcomes, uint32_t count) {
+  const TableShape shape(draws);
+  Ram<uint32_t, layout::kBlockTrials, TableShape> sums;
+convolve_blocks:
+  for (uint32_t item = 0; item < count; ++item) {
+  convolve_rounds:
+    for (unsigned round = 0; round < shape.draws(); ++round) {
+      const int32_t weight = shape.weight(round);
+    convolve_draws:
+      for (unsigned t = 0; t < layout::kBlockTrials; ++t) {
+        PQ_PIPELINE;
+        const int32_t term = weight * static_cast<int16_t>(draws.read());
+        const uint32_t sum = (round == 0 ? shape.center() : sums[t]) + term;
+        sums[t] = sum;
+        if (round + 1 == shape.draws()) outcomes.write(outcome(static_cast<int32_t>(sum), true));
+      }
+    }
+  }
+}
+
+template <typename Table>
+struct TableSampler {
+  static constexpr unsigned kWords = Table::kWords;
+
+  static void run(Stream<Beat>& data, Stream<Words<kWords>>& rows, Stream<Beat>& out,
+                  uint32_t count) {
+    PQ_HLS(DATAFLOW);
+    Stream<Beat, 32> draws("draws");
+    Stream<Beat, 32> outcomes("outcomes");
+    PQ_STAGE(draw_from_table<Table>(data, rows, draws, count));
+    PQ_STAGE(convolve_draws(draws, outcomes, count));
+    PQ_STAGE(pack_outcomes(outcomes, out, count));
+    PQ_JOIN();
+  }
+};
+
+}  // namespace kernel
+}  // namespace pqaccel
