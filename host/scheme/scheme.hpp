@@ -82,8 +82,8 @@ class Scheme {
   const std::string& name() const { return info_.name; }
   bool offers(Op op) const;
 
-  // The kernel that does `op`, without the interface version.
-  std::string kernel_for(Op op) const;
+  // The kernel that does `op`, without the interface version. Schemes may share one.
+  virtual std::string kernel_for(Op op) const;
 
   // Throws an InputError that says what is wrong with the key.
   virtual void check_key(Field kind, ByteView bytes) const;
