@@ -3,6 +3,7 @@
 #include "host/cli/failure.hpp"
 #include "host/cli/keys.hpp"
 #include "host/cli/progress.hpp"
+#include "host/cli/signature_form.hpp"
 
 namespace pqaccel::cli {
 namespace {
@@ -42,6 +43,7 @@ class Batch final : public Command {
     arguments.option("--key", "FILE", key_, "The key for every line");
     arguments.option("--scheme", "NAME", scheme_,
                      "For keygen, or when each line has its own public_key or secret_key");
+    form_.declare(arguments, /*signs=*/true);
     arguments.footer(help_on_fields());
   }
 
@@ -55,7 +57,7 @@ class Batch final : public Command {
     }
     if (op == Op::kEncaps || op == Op::kDecaps) require_kem(scheme);
     Session session(settings.options);
-    const Task task = session.start(scheme, op, key ? &*key : nullptr);
+    const Task task = session.start(scheme, op, key ? &*key : nullptr, form_.form());
     if (op == Op::kKeygen) warn_if_research_grade(scheme);
     return stream(task);
   }
@@ -97,6 +99,7 @@ class Batch final : public Command {
 
   std::string op_;
   std::optional<std::string> key_, scheme_;
+  SignatureFormOptions form_;
 };
 
 }  // namespace

@@ -22,8 +22,9 @@ class Kat final : public Command {
   void declare(Arguments& arguments) override {
     arguments.positionals("FILE", paths_, "Vector files, told apart by content");
     arguments.footer(
-        "Reads NIST's CAVP files for SHA-3 and SHAKE, and JSON lists of eSTREAM's Trivium vectors\n"
-        "and of Falcon's SamplerZ vectors. docs/formats.md gives their fields.");
+        "Reads NIST's ACVP files for ML-KEM and ML-DSA, its CAVP files for SHA-3 and SHAKE, and "
+        "JSON\n"
+        "lists of Trivium and SamplerZ vectors. docs/formats.md gives their fields.");
   }
 
   Exit run(const Settings& settings) override {

@@ -9,18 +9,24 @@
 namespace pqaccel::cli {
 namespace {
 
+constexpr const char* kAdvice =
+    "ml-dsa-65 to sign, or ml-kem-768 to encrypt (pqaccel params lists all)";
+
 class Keygen final : public Command {
  public:
   void declare(Arguments& arguments) override {
-    arguments.required("--scheme", "NAME", scheme_, "One of those that pqaccel params lists");
-    arguments.required("-o,--output", "NAME", name_,
-                       "Write NAME.pub and NAME.key (mode 0600); - prints both");
+    arguments.option("--scheme", "NAME", scheme_, kAdvice);
+    arguments.option("-o,--output", "NAME", name_,
+                     "Write NAME.pub and NAME.key (mode 0600); - prints both");
   }
 
   Exit run(const Settings& settings) override {
-    const Scheme& scheme = find_scheme(scheme_);
-    if (name_.empty() || ends_with(name_, "/")) throw InputError("-o needs a name for the keys");
-    const auto path = [&](const char* ending) { return name_ == "-" ? name_ : name_ + ending; };
+    if (!scheme_) throw InputError(join("choose a --scheme: ", kAdvice));
+    const Scheme& scheme = find_scheme(*scheme_);
+    const std::string name = name_.value_or("");
+    if (name.empty() || ends_with(name, "/"))
+      throw InputError("give -o NAME, for NAME.pub and NAME.key");
+    const auto path = [&](const char* ending) { return name == "-" ? name : name + ending; };
     Output secret_file(path(".key"), settings.force, Output::Access::kOwnerOnly);
     Output public_file(path(".pub"), settings.force);
 
@@ -33,7 +39,7 @@ class Keygen final : public Command {
     for (Output* file : {&secret_file, &public_file}) file->commit();
 
     warn_if_research_grade(scheme);
-    if (settings.json && name_ != "-") {
+    if (settings.json && name != "-") {
       Table table({"scheme", "public_key_file", "secret_key_file"});
       table.add({scheme.name(), public_file.name(), secret_file.name()});
       print(table.json());
@@ -42,7 +48,7 @@ class Keygen final : public Command {
   }
 
  private:
-  std::string scheme_, name_;
+  std::optional<std::string> scheme_, name_;
 };
 
 }  // namespace

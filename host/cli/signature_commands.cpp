@@ -5,6 +5,7 @@
 #include "host/cli/command.hpp"
 #include "host/cli/keys.hpp"
 #include "host/cli/progress.hpp"
+#include "host/cli/signature_form.hpp"
 #include "host/cli/table.hpp"
 #include "host/io/output.hpp"
 #include "host/run/pipeline.hpp"
@@ -31,7 +32,7 @@ class FilesCommand : public Command {
     settings_ = &settings;
     const RawKey key = load_key(key_, op_);
     Session session(settings.options);
-    const Task task = session.start(*key.scheme, op_, &key);
+    const Task task = session.start(*key.scheme, op_, &key, form_.form());
     Progress progress("bytes", total_size(files_));
     const Spread spread = spread_of(task.backend(), task.operation().main_job(), files_.size());
     run_in_order(task.backend(), spread.workers, [&] {
@@ -62,6 +63,7 @@ class FilesCommand : public Command {
   std::string key_;
   std::vector<std::string> files_;
   std::optional<std::string> signature_;
+  SignatureFormOptions form_;
   const Settings* settings_ = nullptr;
 
  private:
@@ -83,7 +85,12 @@ class FilesCommand : public Command {
           keeping_input_errors(item, [&] { read(executor, item); });
           all.push_back(&item);
         }
-        task_.apply(executor, all);
+        const Items readable = select(all, [](const Item& item) { return item.error.empty(); });
+        task_.apply(executor, readable);
+        for (Item* item : readable) {
+          if (!item->error.empty())
+            item->error.insert(0, printable(command_.file_of(*item)) + ": ");
+        }
       } catch (const Mismatch& mismatch) {
         throw DeviceError(join(printable(command_.files_[mismatch.item]), ": ", mismatch.what()));
       }
@@ -152,6 +159,7 @@ class Sign final : public FilesCommand {
     arguments.required("--key", "NAME.key", key_, "The secret key");
     arguments.option("-o,--signature", "PATH", signature_, "Where one file's signature goes");
     arguments.positionals("FILE", files_, "Each gets FILE.sig; - signs standard input to output");
+    form_.declare(arguments, /*signs=*/true);
   }
 
  private:
@@ -179,6 +187,7 @@ class Verify final : public FilesCommand {
     arguments.required("--key", "NAME.pub", key_, "The signer's public key");
     arguments.option("--signature", "PATH", signature_, "One file's signature, if not FILE.sig");
     arguments.positionals("FILE", files_, "The signed files; - is standard input");
+    form_.declare(arguments, /*signs=*/false);
   }
 
  private:

@@ -1,4 +1,68 @@
-#include "host/kat/known_answers.hpp"
+// Vector files in JSON: ACVP's vector sets, and plain lists of Trivium or SamplerZ cases.
+#include "host/kat/json_case.hpp"
+#include "host/sampler/keystream.hpp"
+#include "host/sampler/sampler.hpp"
+
 namespace pqaccel {
-VectorFile read_json_vectors(std::string_view) { return {}; }
+namespace {
+
+// eSTREAM gives a few windows of the keystream, and the XOR of all its 64-byte blocks.
+KnownAnswer trivium_case(const JsonCase& test) {
+  constexpr size_t kKeyBytes = 10, kBlockBytes = 64;
+  const uint64_t length = test.get<uint64_t>("length");
+  if (length == 0 || length > kMaxKeystreamBytes) {
+    throw InputError(join(test.name(), ": length must be from 1 to ", kMaxKeystreamBytes));
+  }
+  std::vector<std::pair<uint64_t, SecretBytes>> windows;
+  for (const simdjson::dom::element object : test.list("stream")) {
+    const JsonCase window(object, test.name());
+    const auto& [offset, bytes] =
+        windows.emplace_back(window.get<uint64_t>("offset"), window.hex("hex"));
+    if (offset > length || bytes.size() > length - offset) {
+      throw InputError(test.name() + ": a window lies past the length");
+    }
+  }
+  const auto matches = [=, key = test.hex("key", kKeyBytes), iv = test.hex("iv", kKeyBytes),
+                        digest = test.hex("xor_digest")](Executor& executor) {
+    const SecretBytes stream = keystream(executor, find_generator("trivium"), key, iv, length);
+    uint8_t folded[kBlockBytes] = {};
+    for (size_t i = 0; i < length; ++i) folded[i % kBlockBytes] ^= stream[i];
+    return equal(folded, digest) &&
+           std::all_of(windows.begin(), windows.end(), [&](const auto& window) {
+             return equal(ByteView(stream).slice(window.first, window.second.size()),
+                          window.second);
+           });
+  };
+  return {test.name(), std::string(kSamplerFamily), matches};
+}
+
+VectorFile read_case_list(simdjson::dom::array list) {
+  VectorFile file;
+  for (const simdjson::dom::element object : list) {
+    const JsonCase test(object, join("case ", file.cases.size() + 1));
+    if (test.has("acvVersion")) continue;  // ACVP's wire form is a list: this, then the vector set
+    if (test.has("testGroups") && list.size() <= 2) return read_acvp_vectors(test);
+    if (test.has("stream")) {
+      file.kind = "Trivium (eSTREAM)";
+      file.cases.push_back(trivium_case(test));
+    } else {
+      throw InputError(test.name() + " is neither a Trivium nor a SamplerZ vector");
+    }
+  }
+  return file;
+}
+
+}  // namespace
+
+VectorFile read_json_vectors(std::string_view text) {
+  simdjson::dom::parser parser;
+  simdjson::dom::element root;
+  if (const simdjson::error_code error = parser.parse(text.data(), text.size()).get(root)) {
+    throw InputError(join("it is not valid JSON (", simdjson::error_message(error), ")"));
+  }
+  if (root.is_array()) return read_case_list(root);
+  const JsonCase vector_set(root, "the vector set");
+  return vector_set.has("testGroups") ? read_acvp_vectors(vector_set) : VectorFile{};
+}
+
 }  // namespace pqaccel

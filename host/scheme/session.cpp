@@ -83,11 +83,15 @@ void Session::fill_seed(Seed& seed) const {
   }
 }
 
-Task Session::start(const Scheme& scheme, Op op, const RawKey* key) {
+Task Session::start(const Scheme& scheme, Op op, const RawKey* key, const SignatureForm& form) {
   require_offered(scheme, op);
   const OpShape& shape = shape_of(op);
   if (key != nullptr && shape.key == Field::kSecretKey && key->kind != Field::kSecretKey) {
     throw InputError(join("this is a public key, and ", shape.name, " needs the secret key"));
+  }
+
+  if (!form.is_default() && op != Op::kSign && op != Op::kVerify) {
+    throw InputError("a context or another form of signature is only for sign and verify");
   }
 
   Task task;
@@ -104,7 +108,7 @@ Task Session::start(const Scheme& scheme, Op op, const RawKey* key) {
   if (key != nullptr && key->kind != shape.key) {
     key = &public_half.emplace(scheme.public_key_of(executor, *key));
   }
-  task.operation_ = scheme.prepare(executor, op, key);
+  task.operation_ = scheme.prepare_form(executor, op, key, form);
 
   if (shape.needs_coins) {
     Wiped<Seed> seed;

@@ -48,7 +48,7 @@ class Session {
   Backend& backend(std::string_view family);
 
   // Without a key, items bring their own. A secret key serves for its public key too.
-  Task start(const Scheme& scheme, Op op, const RawKey* key);
+  Task start(const Scheme& scheme, Op op, const RawKey* key, const SignatureForm& form = {});
 
   // The options' seed, or else a fresh one from the OS.
   void fill_seed(Seed& seed) const;

@@ -1,0 +1,31 @@
+#include "host/cli/signature_form.hpp"
+
+#include "host/base/text.hpp"
+#include "host/format/hex.hpp"
+
+namespace pqaccel::cli {
+
+void SignatureFormOptions::declare(Arguments& arguments, bool signs) {
+  arguments.option("--context", "TEXT", context_, "ML-DSA: the context string, up to 255 bytes");
+  arguments.option("--context-hex", "HEX", context_hex_, "ML-DSA: the same, in hex");
+  arguments.option("--pre-hash", "NAME", pre_hash_,
+                   "ML-DSA: HashML-DSA, with SHA2-512 for example");
+  arguments.flag("--external-mu", external_mu_, "ML-DSA: each message is the 64-byte value mu");
+  if (signs) arguments.flag("--deterministic", deterministic_, "ML-DSA: sign without randomness");
+}
+
+SignatureForm SignatureFormOptions::form() const {
+  if (context_ && context_hex_) throw InputError("give --context or --context-hex, not both");
+  if (external_mu_ && (context_ || context_hex_ || pre_hash_)) {
+    throw InputError("mu already includes any context and pre-hash; give --external-mu alone");
+  }
+  if (pre_hash_ == "") throw InputError("--pre-hash needs a name, such as SHA2-512");
+  SecretBytes context = secret_copy(context_.value_or(""));
+  if (const char* problem = context_hex_ ? decode_hex(*context_hex_, context) : nullptr) {
+    throw InputError(join("--context-hex ", problem));
+  }
+  return {external_mu_ ? SignatureForm::Input::kMu : SignatureForm::Input::kMessage,
+          Bytes(context.begin(), context.end()), pre_hash_.value_or(""), deterministic_};
+}
+
+}  // namespace pqaccel::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "host/cli/command.hpp"
+#include "host/scheme/scheme.hpp"
+
+namespace pqaccel::cli {
+
+// ML-DSA's options, as typed. `sign`, `verify` and `batch` share them.
+class SignatureFormOptions {
+ public:
+  void declare(Arguments& arguments, bool signs);
+  SignatureForm form() const;
+
+ private:
+  std::optional<std::string> context_, context_hex_, pre_hash_;
+  bool external_mu_ = false, deterministic_ = false;
+};
+
+}  // namespace pqaccel::cli

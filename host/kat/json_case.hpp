@@ -1,0 +1,56 @@
+#pragma once
+
+#include <simdjson.h>
+
+#include "host/base/text.hpp"
+#include "host/kat/known_answers.hpp"
+
+namespace pqaccel {
+
+// An object in a vector file. A field that is missing or of the wrong type is an InputError.
+class JsonCase {
+ public:
+  // A field that the object lacks is looked for in `parent`, which must outlive it.
+  JsonCase(simdjson::dom::element object, std::string name, const JsonCase* parent = nullptr)
+      : object_(object), name_(std::move(name)), parent_(parent) {}
+
+  const std::string& name() const { return name_; }
+
+  bool has(std::string_view field) const { return find(field).error() == simdjson::SUCCESS; }
+
+  template <typename Value>
+  Value get(std::string_view field) const {
+    Value value{};
+    if (find(field).get(value) == simdjson::SUCCESS) return value;
+    throw InputError(join(name_, ": ", field, has(field) ? " has the wrong type" : " is missing"));
+  }
+
+  std::string_view text(std::string_view field) const { return get<std::string_view>(field); }
+  simdjson::dom::array list(std::string_view field) const {
+    return get<simdjson::dom::array>(field);
+  }
+  SecretBytes hex(std::string_view field) const {
+    return hex_field(join(name_, ": ", field), text(field));
+  }
+
+  SecretBytes hex(std::string_view field, size_t bytes) const {
+    SecretBytes value = hex(field);
+    if (value.size() == bytes) return value;
+    throw InputError(join(name_, ": ", field, " has ", value.size(), " bytes, not ", bytes));
+  }
+
+ private:
+  simdjson::simdjson_result<simdjson::dom::element> find(std::string_view field) const {
+    const bool own = object_[field].error() == simdjson::SUCCESS;
+    return own || parent_ == nullptr ? object_[field] : parent_->find(field);
+  }
+
+  simdjson::dom::element object_;
+  std::string name_;
+  const JsonCase* parent_;
+};
+
+// A vector set of NIST's ACVP for ML-KEM or ML-DSA, with the expected results in its tests.
+VectorFile read_acvp_vectors(const JsonCase& vector_set);
+
+}  // namespace pqaccel
