@@ -55,19 +55,25 @@ class SampleFile::Lookahead final : public NumberReader {
                [&](const NumberRow& row) { return at(row, 1).integer && at(row, 2).integer; });
   }
 
-  bool has_sorted_first_column() const {
-    if (rows_.size() < kTellingRows) return false;
-    const bool rising = at(rows_[1], 0).real > at(rows_[0], 0).real;
+  // The first row is left out, so that a fault in it is not taken for another layout.
+  bool is_sorted_column(size_t column) const {
+    if (rows_.size() <= kTellingRows) return false;
+    size_t rises = 0, falls = 0;
     for (size_t i = 1; i < kTellingRows; ++i) {
-      const double step = at(rows_[i], 0).real - at(rows_[i - 1], 0).real;
-      if (rows_[i - 1].length < 2 || (rising ? step <= 0 : step >= 0)) return false;
+      if (rows_[i].length < 2 || rows_[i + 1].length < 2) return false;
+      const double step = at(rows_[i + 1], column).real - at(rows_[i], column).real;
+      rises += step > 0 ? 1 : 0;
+      falls += step < 0 ? 1 : 0;
     }
-    return true;
+    return std::max(rises, falls) == kTellingRows - 1;
   }
 
   // A column that is constant, or positive beside one that often is not, holds no samples.
   void refuse_unless_list() const {
     refuse_grouped_thousands(rows_);
+    if (is_sorted_column(1)) {
+      throw InputError(rows_[0].place + ": column 2 is sorted; a histogram's rows are value,count");
+    }
     const size_t end = first_row_length() - 1;
     if (end == 0 || rows_.size() < kTellingColumnRows) return;
     const auto all_ends = [&](auto holds) {
@@ -114,7 +120,7 @@ SampleFile::SampleFile(Input& input, bool sigma_is_known)
   const size_t columns = numbers_->first_row_length();
   if (columns == 3 && (!sigma_is_known || numbers_->has_fractions_after_values())) {
     shape_ = Shape::kTrapdoor;
-  } else if (numbers_->has_sorted_first_column() || (columns == 2 && holds_distinct_pairs())) {
+  } else if (numbers_->is_sorted_column(0) || (columns == 2 && holds_distinct_pairs())) {
     shape_ = Shape::kHistogram;
   } else {
     numbers_->refuse_unless_list();
@@ -168,8 +174,7 @@ bool SampleFile::next_of_histogram(int64_t& word) {
   if (!present) return false;
   if (taken_ % 2 == 1 && word < 0) {
     throw InputError(numbers_->place() +
-                     ": a count is negative; if the first column is row "
-                     "numbers, remove it");
+                     ": a count is negative; the columns must be value,count, with no row numbers");
   }
   if (taken_ % 2 == 0 && !is_new_value(word)) {
     throw InputError(join(numbers_->place(), ": the value ", word, " has a row already"));

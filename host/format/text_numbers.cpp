@@ -32,7 +32,9 @@ bool is_title(std::string_view word) {
   for (const std::string_view value : {"nan", "inf", "infinity", "na", "n/a", "none", "null"}) {
     if (lower == value) return false;
   }
-  return !starts_with(word, "\xe2\x88\x92") && !is_digit(word[0]) &&
+  const bool full_width = starts_with(word, "\xef\xbc") && word.size() > 2 &&
+                          static_cast<uint8_t>(word[2]) < 0x9a;  // signs and digits
+  return !starts_with(word, "\xe2\x88\x92") && !is_digit(word[0]) && !full_width &&
          (word.find_first_not_of("-=*") == kNone ? word.size() > 2
                                                  : word.find_first_of("+-.") != 0);
 }
@@ -65,11 +67,16 @@ class TextNumbers final : public NumberReader {
         begin_row();
       } else if (const std::optional<Number> parsed = parse_number(word)) {
         check_gap();
+        if (ends_with(gap_, "(") && starts_with(rest_, ")") && !decorated_) {
+          refuse("a number in brackets may be negative; write it with a sign or without them");
+        }
         number = *parsed;
         ++in_row_;
         started_ = true;
         return true;
-      } else if (!is_decoration(word, rest_)) {
+      } else if (is_decoration(word, rest_)) {
+        decorated_ = true;
+      } else {
         skip_title_or_refuse(word);
       }
     }
@@ -98,9 +105,10 @@ class TextNumbers final : public NumberReader {
 
   void begin_row() {
     row_ = trimmed(row_);
-    if (starts_with(row_, "#N/A") ||
-        (starts_with(row_, "#") && ends_with(row_, "!") && row_.find(' ') == kNone)) {
-      refuse(excerpt(row_) + " is a spreadsheet's error, not a number");
+    const std::string_view cell = row_.substr(0, row_.find_first_of(",;\t"));
+    if (starts_with(cell, "#N/A") || cell == "#NAME?" ||
+        (starts_with(cell, "#") && ends_with(cell, "!") && cell.find(' ') == kNone)) {
+      refuse(excerpt(cell) + " is a spreadsheet's error, not a number");
     }
     rest_ = row_ = trimmed(row_.substr(0, row_.find('#')));
     const size_t bracket = started_ ? kNone : row_.find("= [");  // name = [1, 2, 3]
@@ -130,11 +138,20 @@ class TextNumbers final : public NumberReader {
     }
   }
 
+  // "Run 3" is a title, but a word before several numbers spoils a row. Uses up the row.
+  bool only_numbers_follow() {
+    size_t count = 0;
+    for (std::string_view word = next_word(); !word.empty(); word = next_word(), ++count) {
+      if (!parse_number(word)) return false;
+    }
+    return count > 1 && titles_ > 1;
+  }
+
   void skip_title_or_refuse(std::string_view word) {
     if (word == "..." || word == "\xe2\x80\xa6") {
       refuse("\"...\" stands for values that were left out; save them with numpy.savetxt");
     }
-    if (started_ || ++titles_ > kMaxTitleLines || !is_title(word)) {
+    if (started_ || ++titles_ > kMaxTitleLines || !is_title(word) || only_numbers_follow()) {
       refuse(excerpt(word) + " is not a number");
     }
     rest_ = {};
@@ -145,7 +162,7 @@ class TextNumbers final : public NumberReader {
   LineReader lines_;
   std::string_view row_, rest_, gap_;  // gap_ came before the last word
   size_t in_row_ = 0, titles_ = 0;
-  bool started_ = false, bare_comma_ = false, other_gap_ = false;
+  bool started_ = false, decorated_ = false, bare_comma_ = false, other_gap_ = false;
 };
 
 }  // namespace
