@@ -1,4 +1,4 @@
-"""Measures the false-alarm rate: python -m pqaccel.glitch.calibrate [RUNS].
+"""Measures the false-alarm rate: python -m pqaccel.glitch.calibrate [RUNS [SHAPE]].
 
 The ideal samplers here share no code with the distribution that the tests expect.
 """
@@ -97,13 +97,15 @@ def _cases() -> Iterator[tuple[str, Trial, float]]:
         yield f"trapdoor of 2^12, sigma {low} to {high}", trapdoor_trial(low, high, 2**12), 1 / 20
 
 
-def main(runs: int) -> None:
+def main(runs: str = "10000", shape: str = "") -> None:
     rng = np.random.default_rng(1)
     for name, trial, share in _cases():
-        results = [failures(trial(rng)) for _ in range(round(runs * share))]
+        if not name.startswith(shape):
+            continue
+        results = [failures(trial(rng)) for _ in range(round(int(runs) * share))]
         causes = dict(Counter(cause for failed in results for cause in failed))
         print(f"{sum(map(bool, results)):4} of {len(results):6}  {name}  {causes}", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 10_000)
+    main(*sys.argv[1:])
