@@ -172,11 +172,11 @@ struct SamplerLanes {
   static_assert(is_power_of_two(Lanes), "the lanes are a power of two");
 
   template <unsigned Parity>
-  static void half(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
-    SamplerLanes<Sampler, Lanes / 2, Generators>::run(in, out, (count + 1 - Parity) / 2);
+  static void run_half(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+    SamplerLanes<Sampler, Lanes / 2, Generators>::run_lanes(in, out, (count + 1 - Parity) / 2);
   }
 
-  static void run(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+  static void run_lanes(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
     PQ_HLS(DATAFLOW);
     Stream<Beat, 2> output_beats("output_beats");
     Stream<Beat, 512> even_in("even_in");
@@ -184,8 +184,8 @@ struct SamplerLanes {
     Stream<Beat, 512> even_out("even_out");
     Stream<Beat, 512> odd_out("odd_out");
     PQ_STAGE(deal_records(in, even_in, odd_in, output_beats, count));
-    PQ_STAGE(half<0>(even_in, even_out, count));
-    PQ_STAGE(half<1>(odd_in, odd_out, count));
+    PQ_STAGE(run_half<0>(even_in, even_out, count));
+    PQ_STAGE(run_half<1>(odd_in, odd_out, count));
     PQ_STAGE(merge_records(output_beats, even_out, odd_out, out, count));
     PQ_JOIN();
   }
@@ -193,7 +193,7 @@ struct SamplerLanes {
 
 template <typename Sampler, unsigned Generators>
 struct SamplerLanes<Sampler, 1, Generators> {
-  static void run(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+  static void run_lanes(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
     sampler_lane<Sampler, Generators>(in, out, count);
   }
 };
@@ -201,7 +201,7 @@ struct SamplerLanes<Sampler, 1, Generators> {
 // A lane has `Generators` generators, and takes ceil(width / Generators) cycles for a row.
 template <typename Sampler, unsigned Lanes, unsigned Generators = 1>
 void sampler_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
-  SamplerLanes<Sampler, Lanes, Generators>::run(in, out, count);
+  SamplerLanes<Sampler, Lanes, Generators>::run_lanes(in, out, count);
 }
 
 }  // namespace kernel
