@@ -80,4 +80,10 @@ inline std::vector<Batch> table_batches(TableMethod method) {
           table_batch(method, bell_table(128, layout::kMaxTableRows, 4), layout::kTriviumPrng, 2)};
 }
 
+inline Batch binomial_batch(unsigned eta, uint32_t generator, uint32_t count, uint64_t seed = 1) {
+  layout::SamplerHeader header = sampler_header(generator, seed);
+  const model::SamplerProgram program = model::binomial_sampler(header, eta, -3);
+  return sampler_batch(header, program.parameters, program.model, count);
+}
+
 }  // namespace pqaccel::bench

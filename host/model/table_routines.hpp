@@ -2,28 +2,69 @@
 
 #include <cstddef>
 
-#include "kernels/interface/sampler_layout.hpp"
+#include "host/model/table_samplers.hpp"
 
 namespace pqaccel::model {
 
+// A binary search. Entry i is one less than the chance of a magnitude up to i. Level l holds the
+// entries that step l can meet, in 32-bit limbs, highest first, each with its top bit flipped.
+struct CdtTable {
+  static constexpr size_t kLevelEntries = layout::kMaxTableRows / 2;
+
+  size_t levels;
+  size_t reachable[8];  // in each level
+  alignas(64) uint32_t limbs[8][4][kLevelEntries];
+};
+
+// The Knuth-Yao tree as a circuit: a row is the OR of its leaves, and a leaf is the AND of two
+// wires.
+struct LeafCircuit {
+  // The uniform starts with exactly `ones` ones, and after the zero goes on with the bits of
+  // `suffix` that are below its leading one.
+  struct Leaf {
+    uint16_t ones, suffix;
+  };
+
+  size_t suffix_bits, rows;
+  size_t row_ends[layout::kMaxTableRows];  // in `leaves`; row 0 needs none
+  Leaf leaves[(layout::kMaxTableRows + 1) * layout::kWalkColumns];
+};
+
+template <typename Table>
 struct TablePlan {
   layout::SamplerHeader header;
   layout::TableParameters parameters;
-  size_t rows;
+  Table table;
 };
 
-// Entry i is one less than the chance of a magnitude up to i. Those from rows - 1 on are all ones.
-struct CdtPlan : TablePlan {
-  uint64_t high[layout::kMaxTableRows], low[layout::kMaxTableRows];
+struct BinomialPlan {
+  layout::SamplerHeader header;
+  layout::BinomialParameters parameters;
+  size_t field_bits;
 };
 
 struct TableRoutines {
+  // The magnitudes of one round, from its `words` planes less their signs.
+  template <typename Table>
+  using Magnitudes = void (*)(const Table& table, const uint64_t* const* uniforms, size_t words,
+                              uint32_t* magnitudes);
   template <typename Plan>
-  using Routine = void (*)(const Plan& plan, const layout::SamplerInput* in,
-                           layout::SampleBlock* out, size_t count);
+  using Blocks = void (*)(const Plan& plan, const layout::SamplerInput* in,
+                          layout::SampleBlock* out, size_t count);
 
-  Routine<CdtPlan> cdt;
+  Magnitudes<CdtTable> cdt_magnitudes;
+  Magnitudes<LeafCircuit> knuth_yao_magnitudes;
+  Magnitudes<layout::WalkTable> walk_magnitudes;
+  Blocks<TablePlan<CdtTable>> cdt;
+  Blocks<TablePlan<LeafCircuit>> knuth_yao;
+  Blocks<TablePlan<layout::WalkTable>> shuffled;
+  Blocks<BinomialPlan> binomial;
   static const TableRoutines portable, avx2, avx512;
 };
+
+// Each fills a zeroed table.
+void fill_table(CdtTable& cdt, const Convolution& convolution);
+void fill_table(LeafCircuit& circuit, const Convolution& convolution);
+void fill_table(layout::WalkTable& walk, const Convolution& convolution);
 
 }  // namespace pqaccel::model

@@ -1,5 +1,7 @@
 #include "host/model/table_samplers.hpp"
 
+#include <algorithm>
+
 #include "host/model/cpu.hpp"
 #include "host/model/record_function.hpp"
 #include "host/model/table_routines.hpp"
@@ -7,39 +9,165 @@
 namespace pqaccel::model {
 namespace {
 
+constexpr Chance kAllOnes = ~Chance{0};
+
+// The chance of a leaf in that column of the tree.
+Chance column_chance(size_t column) { return Chance{1} << (127 - column); }
+
+// The bits of `word` from place `first` on, where the top bit is place 0.
+unsigned bits_at(Chance word, size_t first, size_t count) {
+  return count == 0 || first > 127 ? 0 : static_cast<unsigned>(word << first >> (128 - count));
+}
+
+std::vector<Chance> cdt_entries(const HalfTable& table) {
+  std::vector<Chance> entries(layout::kMaxTableRows, kAllOnes);
+  Chance total = 0;
+  for (size_t row = 0; row < table.size(); ++row) entries[row] = (total += table[row]) - 1;
+  return entries;
+}
+
+uint8_t walk_to_leaf(const layout::WalkTable& walk, Chance uniform) {
+  size_t node = 0, column = 0;
+  for (;; ++column) {
+    node = 2 * node + bits_at(uniform, column, 1);
+    if (node < walk.leaves[column]) return walk.rows[column][node];
+    node -= walk.leaves[column];
+  }
+}
+
 template <typename Plain>
 void append_plain(Bytes& bytes, const Plain& value) {
   const ByteView view = bytes_of(value);
   bytes.insert(bytes.end(), view.begin(), view.end());
 }
 
-template <typename Plan>
-std::shared_ptr<Plan> make_table_plan(layout::SamplerHeader& header,
-                                      const Convolution& convolution) {
-  auto plan = make_secret_plan<Plan>();
-  plan->parameters.words = header.width = convolution.bits / 64;
-  plan->parameters.draws = header.rounds = convolution.weights.size();
+template <typename Table>
+std::shared_ptr<TablePlan<Table>> make_table_plan(layout::SamplerHeader& header,
+                                                  const Convolution& convolution,
+                                                  unsigned further_rounds = 0) {
+  auto plan = make_secret_plan<TablePlan<Table>>();
+  plan->parameters.words = convolution.bits / 64;
+  plan->parameters.draws = convolution.weights.size();
   plan->parameters.center = convolution.center;
   std::copy(convolution.weights.begin(), convolution.weights.end(), plan->parameters.weights);
+  header.rounds = plan->parameters.draws + further_rounds;
+  header.width = plan->parameters.words;
   header.length = layout::kMaxPlaneWords;
   plan->header = header;
-  plan->rows = convolution.table.size();
+  fill_table(plan->table, convolution);
   return plan;
 }
 
 }  // namespace
 
+void fill_table(CdtTable& cdt, const Convolution& convolution) {
+  const std::vector<Chance> entries = cdt_entries(convolution.table);
+  const size_t rows = convolution.table.size();
+  while (size_t{1} << cdt.levels < rows) ++cdt.levels;
+  for (size_t level = 0; level < cdt.levels; ++level) {
+    const size_t span = size_t{1} << (cdt.levels - level);
+    cdt.reachable[level] = (rows + span - 1) / span;
+    for (size_t i = 0; i < cdt.reachable[level]; ++i) {
+      for (size_t limb = 0; limb < 4; ++limb) {
+        cdt.limbs[level][limb][i] =
+            bits_at(entries[i * span + span / 2 - 1], 32 * limb, 32) ^ 1U << 31;
+      }
+    }
+  }
+}
+
+// The leaves tile the uniforms in order: column by column, and within a column row by row.
+void fill_table(LeafCircuit& circuit, const Convolution& convolution) {
+  const HalfTable& table = convolution.table;
+  std::vector<std::vector<LeafCircuit::Leaf>> leaves(table.size());
+  circuit.suffix_bits = 3;
+  Chance start = 0;
+  for (size_t column = 0; column < convolution.bits; ++column) {
+    for (size_t row = 0; row < table.size(); ++row) {
+      if ((table[row] & column_chance(column)) == 0) continue;
+      uint16_t ones = 0;
+      while (bits_at(start, ones, 1) != 0) ++ones;
+      if (ones <= column) {
+        const size_t length = column - ones;
+        circuit.suffix_bits = std::max(circuit.suffix_bits, length);
+        leaves[row].push_back(
+            {ones, static_cast<uint16_t>(1U << length | bits_at(start, ones + 1, length))});
+      } else {  // the last leaf, whose path is all ones
+        for (; ones <= convolution.bits; ++ones) leaves[row].push_back({ones, 1});
+      }
+      start += column_chance(column);
+    }
+  }
+  circuit.rows = table.size();
+  for (size_t row = 1; row < table.size(); ++row) {
+    std::copy(leaves[row].begin(), leaves[row].end(), circuit.leaves + circuit.row_ends[row - 1]);
+    circuit.row_ends[row] = circuit.row_ends[row - 1] + leaves[row].size();
+  }
+}
+
+void fill_table(layout::WalkTable& walk, const Convolution& convolution) {
+  unsigned first_bytes = 0;  // that have reached a leaf
+  for (size_t column = 0; column < layout::kWalkColumns; ++column) {
+    for (size_t row = 0; row < convolution.table.size(); ++row) {
+      if ((convolution.table[row] & column_chance(column)) == 0) continue;
+      walk.rows[column][walk.leaves[column]++] = row;
+      if (column >= 8) continue;
+      std::fill_n(walk.first_byte + first_bytes, 128 >> column, row);
+      first_bytes += 128 >> column;
+    }
+  }
+  for (unsigned byte = first_bytes; byte < 256; ++byte) {
+    walk.first_byte[byte] = layout::kWalkGoesOn | (byte - first_bytes);
+  }
+}
+
 SamplerProgram cdt_sampler(layout::SamplerHeader& header, const Convolution& convolution) {
-  const auto plan = make_table_plan<CdtPlan>(header, convolution);
+  const auto plan = make_table_plan<CdtTable>(header, convolution);
   Bytes parameters;
   append_plain(parameters, plan->parameters);
-  Chance entry = ~Chance{0};
-  for (size_t row = 0; row < layout::kMaxTableRows; ++row) {
-    if (row < plan->rows) entry += convolution.table[row];
-    append_plain(parameters, plan->high[row] = static_cast<uint64_t>(entry >> 64));
-    append_plain(parameters, plan->low[row] = static_cast<uint64_t>(entry));
+  for (const Chance entry : cdt_entries(convolution.table)) {
+    append_plain(parameters, static_cast<uint64_t>(entry >> 64));
+    append_plain(parameters, static_cast<uint64_t>(entry));
   }
   return {parameters, record_function(routines<TableRoutines>().cdt, plan)};
+}
+
+// The kernel's table comes from walking the tree, and not from the circuit that checks it.
+SamplerProgram knuth_yao_sampler(layout::SamplerHeader& header, const Convolution& convolution) {
+  const auto plan = make_table_plan<LeafCircuit>(header, convolution);
+  const size_t suffix_bits = plan->parameters.suffix_bits = plan->table.suffix_bits;
+  const auto walk = std::make_unique<layout::WalkTable>();
+  fill_table(*walk, convolution);
+  Bytes parameters;
+  append_plain(parameters, plan->parameters);
+  for (size_t ones = 0; ones <= convolution.bits; ++ones) {
+    for (Chance suffix = 0; suffix < 1U << suffix_bits; ++suffix) {
+      const Chance rest = suffix << (127 - suffix_bits);
+      parameters.push_back(
+          walk_to_leaf(*walk, ones == 128 ? kAllOnes : ~(kAllOnes >> ones) | rest >> ones));
+    }
+  }
+  return {parameters, record_function(routines<TableRoutines>().knuth_yao, plan)};
+}
+
+SamplerProgram shuffled_sampler(layout::SamplerHeader& header, const Convolution& convolution) {
+  const auto plan = make_table_plan<layout::WalkTable>(header, convolution, 1);
+  Bytes parameters;
+  append_plain(parameters, plan->parameters);
+  append_plain(parameters, plan->table);
+  return {parameters, record_function(routines<TableRoutines>().shuffled, plan)};
+}
+
+SamplerProgram binomial_sampler(layout::SamplerHeader& header, unsigned eta, int32_t center) {
+  const auto plan = make_secret_plan<BinomialPlan>();
+  plan->field_bits = layout::binomial_field_bits(eta);
+  header.rounds = header.width = 1;
+  header.length = layout::kBlockTrials * plan->field_bits / 64;
+  plan->header = header;
+  plan->parameters = {eta, center, {}};
+  Bytes parameters;
+  append_plain(parameters, plan->parameters);
+  return {parameters, record_function(routines<TableRoutines>().binomial, plan)};
 }
 
 }  // namespace pqaccel::model

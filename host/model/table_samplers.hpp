@@ -31,5 +31,8 @@ struct SamplerProgram {
 
 // Each sets the header's rounds, width and length.
 SamplerProgram cdt_sampler(layout::SamplerHeader& header, const Convolution& convolution);
+SamplerProgram knuth_yao_sampler(layout::SamplerHeader& header, const Convolution& convolution);
+SamplerProgram shuffled_sampler(layout::SamplerHeader& header, const Convolution& convolution);
+SamplerProgram binomial_sampler(layout::SamplerHeader& header, unsigned eta, int32_t center);
 
 }  // namespace pqaccel::model

@@ -1,4 +1,4 @@
-// The rows of the table samplers.
+// The rows of the table samplers, and of the binomial one.
 #include <cmath>
 
 #include "host/base/text.hpp"
@@ -59,10 +59,45 @@ Sampler table_sampler(std::string_view name, std::string_view kernel, Hides hide
       {table_example(3.33, 64, 0), table_example(215, 64, -7), table_example(10000, 128, 1000)}};
 }
 
+std::string binomial_misfit(const SampleRequest& request) {
+  const int64_t eta = request.eta.value_or(0);
+  if (eta < 1 || eta > layout::kMaxEta) {
+    return join("takes an eta from 1 to ", layout::kMaxEta, ", not ", eta);
+  }
+  return integer_center_misfit(request);
+}
+
+std::unique_ptr<SamplePlan> plan_binomial(const SampleRequest& request,
+                                          layout::SamplerHeader& header) {
+  const auto center = static_cast<int32_t>(request.center.value_or(0));
+  return plan_of("binomial", header,
+                 model::binomial_sampler(header, request.eta.value_or(1), center));
+}
+
+SampleRequest binomial_example(int64_t eta) {
+  SampleRequest request;
+  request.eta = eta;
+  return request;
+}
+
 }  // namespace
 
 void add_table_samplers(SamplerList& samplers) {
   samplers.push_back(table_sampler("cdt", "cdt", Hides::kCenter, 10, model::cdt_sampler));
+  samplers.push_back(
+      table_sampler("knuth-yao", "knuth_yao", Hides::kCenter, 11, model::knuth_yao_sampler));
+  samplers.push_back(table_sampler("knuth-yao-shuffle", "knuth_yao_shuffle", Hides::kNothing, 0,
+                                   model::shuffled_sampler));
+  samplers.push_back(
+      {"binomial",
+       "binomial",
+       kEtaOption | kCenterOption,
+       kEtaOption,
+       Hides::kCenter,
+       12,
+       binomial_misfit,
+       plan_binomial,
+       {binomial_example(2), binomial_example(8), binomial_example(11), binomial_example(32)}});
 }
 
 }  // namespace pqaccel

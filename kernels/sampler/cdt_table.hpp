@@ -35,10 +35,49 @@ class PipelinedCdt {
   PQ_INLINE void load(const TableShape& /*shape*/, Stream<Beat>& data) {
     read_cdt_entries<Width, Levels>(data, cdt_);
   }
-  PQ_INLINE unsigned magnitude(Words<Width> row) const { return cdt_.magnitude(as_number(row)); }
+
+  template <typename Rows>
+  PQ_INLINE bool step(Rows& rows, unsigned& magnitude) const {
+    magnitude = cdt_.magnitude(as_number(rows.read()));
+    return true;
+  }
 
  private:
   Cdt<Levels, decltype(as_number(Words<Width>{}))> cdt_;
+};
+
+// Howe's small form: one comparator and one RAM, so a draw takes `Levels` steps, whatever its
+// value.
+template <unsigned Width = 1, unsigned Levels = 5>
+class SerialCdt {
+  using Entry = decltype(as_number(Words<Width>{}));
+
+ public:
+  static constexpr unsigned kWords = Width;
+
+  PQ_INLINE void load(const TableShape& /*shape*/, Stream<Beat>& data) {
+    read_cdt_entries<Width, Levels>(data, *this);
+  }
+  PQ_INLINE void store(unsigned row, Entry entry) { entries_[row] = entry; }
+
+  template <typename Rows>
+  PQ_INLINE bool step(Rows& rows, unsigned& magnitude) {
+    if (stride_ == 0) {
+      uniform_ = as_number(rows.read());
+      stride_ = 1U << (Levels - 1);
+      below_ = 0;
+    }
+    below_ |= uniform_ > entries_[below_ | (stride_ - 1)] ? stride_ : 0;
+    stride_ /= 2;
+    magnitude = below_;
+    return stride_ == 0;
+  }
+
+ private:
+  Ram<Entry, 1U << Levels, SerialCdt> entries_;
+  Entry uniform_ = 0;
+  unsigned stride_ = 0;
+  unsigned below_ = 0;
 };
 
 }  // namespace kernel

@@ -50,23 +50,32 @@ class Signs {
   Ram<Beat, layout::kSignWords, Signs> words_;
 };
 
-// One signed draw a cycle. A Table has kWords, load(shape, data) and magnitude(Words<kWords>).
+// A Table has kWords, load(shape, data), and step(rows, magnitude), which does one cycle's work on
+// the current draw. A step reads a row if it starts a draw, and returns whether it ends one.
+template <typename Table, typename Rows>
+PQ_INLINE void draw_block(Table& table, unsigned rounds, Rows& rows, Stream<Beat>& draws) {
+  Signs signs;
+draw_rounds:
+  for (unsigned round = 0; round < rounds; ++round) {
+    signs.load(rows);
+  draw_steps:
+    for (unsigned t = 0; t < layout::kBlockTrials;) {
+      PQ_PIPELINE;
+      unsigned magnitude = 0;
+      if (table.step(rows, magnitude)) draws.write(signs.apply(t++, magnitude));
+    }
+  }
+}
+
+// Passes the shape on, and then the signed draws.
 template <typename Table, typename Rows>
 void draw_from_table(Stream<Beat>& data, Rows& rows, Stream<Beat>& draws, uint32_t count) {
   const TableShape shape(data);
   shape.send(draws);
   Table table;
   table.load(shape, data);
-  Signs signs;
-draw_rounds:
-  for (uint32_t round = 0; round < count * shape.draws(); ++round) {
-    signs.load(rows);
-  draw_from_table:
-    for (unsigned t = 0; t < layout::kBlockTrials; ++t) {
-      PQ_PIPELINE;
-      draws.write(signs.apply(t, table.magnitude(rows.read())));
-    }
-  }
+draw_blocks:
+  for (uint32_t item = 0; item < count; ++item) draw_block(table, shape.draws(), rows, draws);
 }
 
 // Reads the shape, and then sums each block's rounds with their weights.

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,6 +38,15 @@ struct KeyPair {
   Key public_key, secret_key;
 };
 
+// What to sample from. The fields are the options of `pqaccel sample` (docs/samplers.md).
+struct Distribution {
+  std::optional<double> sigma;  // the standard deviation
+  std::optional<double> center;
+  std::optional<double> sigma_min;  // a public bound below every width
+  std::optional<int> precision, eta;
+  std::string sampler = "auto", prng = "shake256";
+};
+
 // A backend, opened at first use and wiped on destruction. Use it from one thread at a time; each
 // call spreads its batch over the cores or compute units by itself.
 class Accelerator {
@@ -57,6 +67,18 @@ class Accelerator {
   // a·b mod (x^n + 1, modulus), lowest degree first. No multiplier means the fastest that fits.
   std::vector<uint32_t> polymul(const std::vector<int64_t>& a, const std::vector<int64_t>& b,
                                 int64_t modulus, std::string_view multiplier = {});
+
+  // Wiping the samples is the caller's job.
+  std::vector<int32_t> sample(const Distribution& distribution, size_t count);
+
+  // A sample for each centre and width. If one list is empty, the distribution's value serves.
+  std::vector<int32_t> sample_each(const Distribution& distribution,
+                                   const std::vector<double>& centers,
+                                   const std::vector<double>& sigmas = {});
+
+  // For each syndrome u in turn, a row t with the sum of t[i]·base^i equal to u modulo `modulus`.
+  std::vector<int32_t> sample_g_lattice(const Distribution& distribution, int64_t modulus,
+                                        int64_t base, const std::vector<int64_t>& syndromes);
 
  private:
   struct State;

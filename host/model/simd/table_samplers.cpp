@@ -1,41 +1,171 @@
+#include "host/model/simd/cdt_search.hpp"
 #include "host/model/simd/keystreams.hpp"
-#include "host/model/table_routines.hpp"
+#include "host/model/simd/knuth_yao.hpp"
 
 namespace pqaccel::model {
 namespace PQACCEL_UNIT {
 namespace {
 
 using layout::kBlockTrials;
-using layout::kSignWords;
+using layout::SampleBlock;
+using layout::SamplerInput;
 
-void cdt(const CdtPlan& plan, const layout::SamplerInput* in, layout::SampleBlock* out,
-         size_t count) {
-  Rounds rounds(plan.header, in, count);
-  for (layout::SampleBlock* block = out; block != out + count; ++block) {
-    *block = {kBlockTrials, {}, {}};
-    for (int32_t& sample : block->samples) sample = plan.parameters.center;
-    for (size_t draw = 0; draw < plan.parameters.draws; ++draw) {
-      const uint64_t* const* planes = rounds.next();
-      for (size_t t = 0; t < kBlockTrials; t += kLanes64) {
-        const U64 high = load<U64>(planes[0] + kSignWords + t);
-        const U64 low = load<U64>(planes[plan.parameters.words - 1] + kSignWords + t);
-        U64 above{};
-        for (size_t row = 0; row + 1 < plan.rows; ++row) {
-          const U64 carry = count_if_above(U64{}, low, U64{} + plan.low[row]);
-          above = count_if_above(above, high, plan.high[row] - carry);
-        }
-        for (size_t lane = 0; lane < kLanes64; ++lane) {
-          const uint32_t sign = 0 - (planes[0][t / 64] >> (t % 64 + lane) & 1);
-          block->samples[t + lane] += plan.parameters.weights[draw] * ((above[lane] ^ sign) - sign);
-        }
+// Each method keeps what it needs from round to round.
+struct CdtMethod {
+  static void magnitudes(const CdtTable& cdt, const uint64_t* const* uniforms, size_t words,
+                         uint32_t* out) {
+    (words == 1 ? search_cdt<1> : search_cdt<2>)(cdt, uniforms, out);
+  }
+};
+
+struct KnuthYaoMethod {
+  SlicedKnuthYao wires;
+
+  void magnitudes(const LeafCircuit& circuit, const uint64_t* const* uniforms, size_t words,
+                  uint32_t* out) {
+    for (size_t first = 0; first < kBlockTrials; first += SlicedKnuthYao::kDraws) {
+      wires.draw(circuit, uniforms, words, first, out);
+    }
+  }
+};
+
+// Not constant-time, nor is the shuffle.
+struct WalkMethod {
+  static void magnitudes(const layout::WalkTable& walk, const uint64_t* const* uniforms,
+                         size_t /*words*/, uint32_t* out) {
+    for (size_t t = 0; t < kBlockTrials; ++t) {
+      out[t] = walk.first_byte[uniforms[0][t] >> 56];
+      if (out[t] < layout::kWalkGoesOn) continue;
+      size_t node = out[t] - layout::kWalkGoesOn, column = 8;
+      for (;; node -= walk.leaves[column++]) {
+        node = 2 * node + (uniforms[column / 64][t] << column % 64 >> 63);
+        if (node < walk.leaves[column]) break;
       }
+      out[t] = walk.rows[column][node];
+    }
+  }
+};
+
+void shuffle(const uint64_t* uniforms, int32_t* samples) {
+  for (size_t t = 0; t < kBlockTrials; ++t) {
+    const size_t other = t + ((uniforms[t] >> 32) * (kBlockTrials - t) >> 32);
+    const int32_t held = samples[t];
+    samples[t] = samples[other];
+    samples[other] = held;
+  }
+}
+
+void start_full_block(SampleBlock& block) {
+  block.count = kBlockTrials;
+  std::memset(block.padding, 0, sizeof block.padding);
+}
+
+// Calls add(t, draws) for each vector of signed draws.
+template <typename Add>
+PQACCEL_INLINE void for_signed_draws(const uint64_t* signs, const uint32_t* magnitudes, Add add) {
+  U32 lane_bits{};
+  for (size_t lane = 0; lane < kLanes32; ++lane) lane_bits[lane] = 1U << lane;
+  for (size_t first = 0; first < kBlockTrials; first += 32) {
+    const U32 bits = splat(load<uint32_t>(reinterpret_cast<const uint8_t*>(signs) + first / 8));
+    PQACCEL_UNROLL
+    for (size_t t = 0; t < 32; t += kLanes32) {
+      const U32 positive = U32((bits & lane_bits << t) == 0);
+      add(first + t, positive - (load<U32>(magnitudes + first + t) ^ positive));
     }
   }
 }
 
+template <typename Method, typename Table>
+void table_blocks(const TablePlan<Table>& plan, const SamplerInput* in, SampleBlock* out,
+                  size_t count) {
+  struct Work {
+    Method method;
+    alignas(64) uint32_t magnitudes[kBlockTrials];
+  };
+  const Scratch<Work> work;
+  const layout::TableParameters& parameters = plan.parameters;
+  Rounds rounds(plan.header, in, count);
+  for (SampleBlock* block = out; block != out + count; ++block) {
+    start_full_block(*block);
+    int32_t* const samples = block->samples;
+    for (size_t draw = 0; draw < parameters.draws; ++draw) {
+      const uint64_t* const* planes = rounds.next();
+      const uint64_t* const uniforms[2] = {planes[0] + layout::kSignWords,
+                                           planes[parameters.words - 1] + layout::kSignWords};
+      work->method.magnitudes(plan.table, uniforms, parameters.words, work->magnitudes);
+      const uint32_t center = parameters.center, weight = parameters.weights[draw];
+      if (draw == 0) {
+        for_signed_draws(planes[0], work->magnitudes,
+                         [=](size_t t, U32 draws) { store(samples + t, center + weight * draws); });
+      } else {
+        for_signed_draws(planes[0], work->magnitudes, [=](size_t t, U32 draws) {
+          store(samples + t, load<U32>(samples + t) + weight * draws);
+        });
+      }
+    }
+    if constexpr (std::is_same_v<Method, WalkMethod>) shuffle(rounds.next()[0], samples);
+  }
+}
+
+void knuth_yao_magnitudes(const LeafCircuit& circuit, const uint64_t* const* uniforms, size_t words,
+                          uint32_t* out) {
+  Scratch<KnuthYaoMethod>()->magnitudes(circuit, uniforms, words, out);
+}
+
+PQACCEL_INLINE U32 ones_in_lanes(U32 bits) {
+  bits -= bits >> 1 & 0x55555555;
+  bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+  bits = (bits + (bits >> 4)) & 0x0f0f0f0f;
+  bits += bits >> 8;
+  return (bits + (bits >> 16)) & 0x3f;
+}
+
+// With the second half's bits flipped, a field has eta more ones than its sample.
+template <typename Field>
+void binomial_block(const layout::BinomialParameters& parameters, const uint64_t* plane,
+                    int32_t* samples) {
+  const uint64_t half = (uint64_t{1} << parameters.eta) - 1;
+  const Field flipped = half << parameters.eta, both = flipped | half;
+  const uint32_t lowest = parameters.center - parameters.eta;
+  for (size_t t = 0; t < kBlockTrials; t += kLanes32) {
+    if constexpr (sizeof(Field) == 8) {
+      const U64 a = (load<U64>(plane + t) ^ flipped) & both;
+      const U64 b = (load<U64>(plane + t + kLanes64) ^ flipped) & both;
+      store(samples + t,
+            lowest + ones_in_lanes(word_halves<0>(a, b)) + ones_in_lanes(word_halves<1>(a, b)));
+    } else {
+      typedef Field Fields __attribute__((vector_size(sizeof(Field) * kLanes32)));  // NOLINT: GCC
+      const Fields fields =
+          load<Fields>(reinterpret_cast<const uint8_t*>(plane) + t * sizeof(Field));
+      store(samples + t,
+            lowest + ones_in_lanes((__builtin_convertvector(fields, U32) ^ flipped) & both));
+    }
+  }
+}
+
+void binomial(const BinomialPlan& plan, const SamplerInput* in, SampleBlock* out, size_t count) {
+  const auto fill = plan.field_bits == 8    ? binomial_block<uint8_t>
+                    : plan.field_bits == 16 ? binomial_block<uint16_t>
+                    : plan.field_bits == 32 ? binomial_block<uint32_t>
+                                            : binomial_block<uint64_t>;
+  Rounds rounds(plan.header, in, count);
+  for (SampleBlock* block = out; block != out + count; ++block) {
+    start_full_block(*block);
+    fill(plan.parameters, rounds.next()[0], block->samples);
+  }
+}
+
+constexpr TableRoutines kTableRoutines{CdtMethod::magnitudes,
+                                       knuth_yao_magnitudes,
+                                       WalkMethod::magnitudes,
+                                       table_blocks<CdtMethod>,
+                                       table_blocks<KnuthYaoMethod>,
+                                       table_blocks<WalkMethod>,
+                                       binomial};
+
 }  // namespace
 }  // namespace PQACCEL_UNIT
 
-const TableRoutines TableRoutines::PQACCEL_UNIT{PQACCEL_UNIT::cdt};
+const TableRoutines TableRoutines::PQACCEL_UNIT = PQACCEL_UNIT::kTableRoutines;
 
 }  // namespace pqaccel::model

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "host/model/simd/vector.hpp"
+
+namespace pqaccel::model::PQACCEL_UNIT {
+
+template <size_t first, size_t... lane>
+PQACCEL_INLINE U32 every_other_lane(U32 a, U32 b, std::index_sequence<lane...> /*lanes*/) {
+#if defined(__clang__)
+  return __builtin_shufflevector(a, b, (first + 2 * lane)...);
+#else
+  return __builtin_shuffle(a, b, U32{(first + 2 * lane)...});
+#endif
+}
+
+// The low (0) or high (1) halves of a's words and then of b's, in order.
+template <size_t half>
+PQACCEL_INLINE U32 word_halves(U64 a, U64 b) {
+  return every_other_lane<half>(U32(a), U32(b), std::make_index_sequence<kLanes32>{});
+}
+
+}  // namespace pqaccel::model::PQACCEL_UNIT

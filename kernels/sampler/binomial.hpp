@@ -1,0 +1,54 @@
+// The centred binomial distribution (layout::BinomialParameters), at a sample a cycle.
+#pragma once
+
+#include "kernels/hls/uint.hpp"
+#include "kernels/sampler/trials.hpp"
+
+namespace pqaccel {
+namespace kernel {
+
+PQ_INLINE unsigned count_ones(uint32_t bits) {
+  unsigned ones = 0;
+  PQ_UNROLLED for (unsigned i = 0; i < 32; ++i) ones += bits >> i & 1;
+  return ones;
+}
+
+// The ones in the low `eta` bits, less those in the next `eta`; eta is at most 32.
+PQ_INLINE int32_t binomial_sample(Beat field, unsigned eta) {
+  const auto mask = static_cast<uint32_t>((Beat{1} << eta) - 1);
+  return static_cast<int32_t>(count_ones(field & mask) - count_ones(field >> eta & mask));
+}
+
+template <typename Rows>
+void draw_binomials(Stream<Beat>& data, Rows& rows, Stream<Beat>& outcomes, uint32_t count) {
+  const Beat eta_and_center = data.read();
+  skip_beats(data, beats_of<layout::BinomialParameters>() - 1);
+  const unsigned eta = smaller(low_half(eta_and_center), layout::kMaxEta);
+  const unsigned field_bits = layout::binomial_field_bits(eta);
+  Beat word = 0;
+  unsigned used = 0;
+draw_binomials:
+  for (uint64_t i = 0; i < uint64_t{count} * layout::kBlockTrials; ++i) {
+    PQ_PIPELINE;
+    if (used == 0) word = rows.read()[0];
+    const uint32_t sample = high_half(eta_and_center) + binomial_sample(word >> used, eta);
+    outcomes.write(outcome(static_cast<int32_t>(sample), true));
+    used = (used + field_bits) % 64;
+  }
+}
+
+struct BinomialSampler {
+  static constexpr unsigned kWords = 1;
+
+  static void run(Stream<Beat>& data, Stream<Words<kWords>>& rows, Stream<Beat>& out,
+                  uint32_t count) {
+    PQ_HLS(DATAFLOW);
+    Stream<Beat, 32> outcomes("outcomes");
+    PQ_STAGE(draw_binomials(data, rows, outcomes, count));
+    PQ_STAGE(pack_outcomes(outcomes, out, count));
+    PQ_JOIN();
+  }
+};
+
+}  // namespace kernel
+}  // namespace pqaccel
