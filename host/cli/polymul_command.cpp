@@ -22,12 +22,13 @@ class Polymul final : public Command {
     std::vector<std::string_view> names;
     for (const Multiplier& multiplier : all_multipliers()) names.push_back(multiplier.name);
     arguments.required("--modulus", "Q", modulus_, "From 2 to 2147483647");
-    arguments.option("--multiplier", "NAME", multiplier_, list_of(names));
+    arguments.option("--multiplier", "NAME", multiplier_,
+                     list_of(names) + "; by default the fastest that fits");
     arguments.positional("A", a_, "A file of n integers, lowest degree first; - is standard input");
     arguments.positional("B", b_, "The same; for sparse, A or B holds only -1, 0 and 1");
     arguments.footer(
         "Prints A*B mod (x^n + 1, Q), one coefficient a line, in [0, Q). n is a power of two from\n"
-        "16 to 1024. The files are text or .npy.");
+        "16 to 1024. The files are text or .npy. ntt needs a prime Q that is 1 modulo 2n.");
   }
 
   Exit run(const Settings& settings) override {

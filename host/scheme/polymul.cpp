@@ -1,6 +1,7 @@
 #include "host/scheme/polymul.hpp"
 
 #include "host/base/text.hpp"
+#include "host/model/ntt_twiddles.hpp"
 #include "host/model/polymul.hpp"
 
 namespace pqaccel {
@@ -8,16 +9,11 @@ namespace {
 
 using Poly = std::vector<uint32_t>;
 
-Poly run_product(Executor& executor, std::string kernel, const layout::PolymulShared& shared,
+Poly run_product(Executor& executor, std::string kernel, ByteView shared,
                  model::RecordFunction model, const Poly& first, const Poly& second) {
-  const size_t bytes = shared.n * sizeof(uint32_t);
-  const Job job{std::move(kernel),
-                secret_copy(bytes_of(shared)),
-                2 * bytes,
-                bytes,
-                uint64_t{shared.n} * shared.n,
-                std::move(model)};
-  Poly product(shared.n);
+  const size_t n = first.size(), bytes = n * sizeof(uint32_t);
+  const Job job{std::move(kernel), secret_copy(shared), 2 * bytes, bytes, n * n, std::move(model)};
+  Poly product(n);
   executor.run(
       job, 1,
       [&](size_t, uint8_t* in) {
@@ -30,7 +26,27 @@ Poly run_product(Executor& executor, std::string kernel, const layout::PolymulSh
 
 Poly comba(Executor& executor, const Poly& a, const Poly& b, uint32_t q) {
   const layout::PolymulShared shared{static_cast<uint32_t>(a.size()), q, 0, {}};
-  return run_product(executor, "comba", shared, model::dense_product(shared), a, b);
+  return run_product(executor, "comba", bytes_of(shared), model::dense_product(shared), a, b);
+}
+
+// What keeps the NTT from this ring, or nothing.
+std::string ntt_obstacle(size_t n, uint32_t q) {
+  for (uint32_t factor = 2; factor <= q / factor; ++factor) {
+    if (q % factor == 0) return join("it is not prime (", factor, " divides it)");
+  }
+  if (q % (2 * n) == 1) return "";
+  const uint32_t longest = ((q - 1) & -(q - 1)) / 2;
+  return join("it is not 1 modulo 2n = ", 2 * n,
+              longest >= layout::kMinDegree ? join(" (it allows n up to ", longest, ")") : "");
+}
+
+Poly ntt(Executor& executor, const Poly& a, const Poly& b, uint32_t q) {
+  if (const std::string obstacle = ntt_obstacle(a.size(), q); !obstacle.empty()) {
+    throw InputError(join("the ntt multiplier cannot take the modulus ", q, " for n = ", a.size(),
+                          ": ", obstacle, "; use --multiplier comba"));
+  }
+  const layout::NttShared shared = model::ntt_shared(a.size(), q);
+  return run_product(executor, "ntt", bytes_of(shared), model::dense_product(shared.shape), a, b);
 }
 
 // The degree of the first coefficient that is not 0, 1 or -1, or the length.
@@ -54,7 +70,17 @@ Poly sparse(Executor& executor, const Poly& a, const Poly& b, uint32_t q) {
   const layout::PolymulShared shared{
       static_cast<uint32_t>(n), q, static_cast<uint32_t>(terms.size()), {}};
   terms.resize(n);
-  return run_product(executor, "sparse", shared, model::sparse_product(shared), a, terms);
+  return run_product(executor, "sparse", bytes_of(shared), model::sparse_product(shared), a, terms);
+}
+
+// At the default lanes a product takes about n cycles by the NTT, 3n + n * weight / 16 by the
+// sparse multiplier, and n * n / 64 by Comba.
+std::string_view fastest_multiplier(const Operands& operands) {
+  const size_t n = operands.a.size();
+  if (ntt_obstacle(n, operands.q).empty()) return "ntt";
+  const Poly& terms = first_large(operands.b, operands.q) == n ? operands.b : operands.a;
+  const size_t weight = n - std::count(terms.begin(), terms.end(), 0);
+  return first_large(terms, operands.q) == n && 192 + 4 * weight < n ? "sparse" : "comba";
 }
 
 Poly reduced(const std::vector<int64_t>& coefficients, int64_t q) {
@@ -68,6 +94,7 @@ Poly reduced(const std::vector<int64_t>& coefficients, int64_t q) {
 const std::vector<Multiplier>& all_multipliers() {
   static const std::vector<Multiplier> multipliers = {
       {"comba", "tesla", comba},
+      {"ntt", "lwe", ntt},
       {"sparse", "tesla", sparse},
   };
   return multipliers;
@@ -93,10 +120,11 @@ Operands::Operands(const std::vector<int64_t>& first, const std::vector<int64_t>
   b = reduced(second, modulus);
 }
 
-const Multiplier& find_multiplier(std::string_view name, const Operands& /*operands*/) {
+const Multiplier& find_multiplier(std::string_view name, const Operands& operands) {
   std::vector<std::string_view> names;
   for (const Multiplier& multiplier : all_multipliers()) names.push_back(multiplier.name);
-  return all_multipliers()[choose("multiplier", name.empty() ? "comba" : name, names)];
+  if (name.empty()) name = fastest_multiplier(operands);
+  return all_multipliers()[choose("multiplier", name, names)];
 }
 
 }  // namespace pqaccel

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from program import BACKENDS, CPU, EMULATED
+from program import BACKENDS, BUILD, CPU, EMULATED
 
 RANDOM = np.random.default_rng(1)
 A, B = RANDOM.integers(-100, 100, (2, 64))
@@ -29,6 +29,49 @@ def test_products(pqaccel, backend, n, q):
     for operands in ("at", "ta"):
         found = polymul(pqaccel, *operands, q, "--multiplier", "sparse", *backend)
         assert found == product(a, ternary, q)
+
+
+@pytest.mark.parametrize("backend", BACKENDS, ids=" ".join)
+@pytest.mark.parametrize(("n", "q"), [(16, 97), (128, 3329), (512, 12289), (1024, 2147473409)])
+def test_ntt_products(pqaccel, backend, n, q):
+    a, b = np.random.default_rng(n).integers(-(2**62), 2**62, (2, n))
+    np.save("a", a)
+    np.save("b", b)
+    assert polymul(pqaccel, "a.npy", "b.npy", q, "--multiplier", "ntt", *backend) == product(
+        a, b, q
+    )
+
+
+@pytest.mark.parametrize(
+    ("q", "cause"),
+    [
+        (2, "not 1 modulo 2n = 512;"),
+        (4093, "not 1 modulo 2n = 512;"),
+        (3329, "not 1 modulo 2n = 512 (it allows n up to 128)"),
+        (4096, "not prime (2 divides it)"),
+        (7681**2, "not prime (7681 divides it)"),
+    ],
+)
+def test_a_modulus_without_an_ntt_is_explained(pqaccel, q, cause):
+    Path("a").write_text("1 " * 256)
+    assert cause in pqaccel.refusal(
+        "polymul", "--modulus", q, "a", "a", "--multiplier", "ntt", *CPU
+    )
+
+
+# An image without the multipliers makes the program name the one that it chose.
+@pytest.mark.parametrize(
+    ("q", "weight", "chosen"), [(12289, 3, "ntt"), (4093, 3, "sparse"), (4093, 200, "comba")]
+)
+def test_the_default_is_the_fastest_that_fits(pqaccel, q, weight, chosen):
+    a, b = np.arange(512), np.arange(512) < weight
+    np.savetxt("a", a, fmt="%d")
+    np.savetxt("b", b, fmt="%d")
+    other_image = ("--xclbin", BUILD / "xclbin/sw_emu/samplers.xclbin")
+    for operands in ("ab", "ba"):
+        assert polymul(pqaccel, *operands, q, *EMULATED) == product(a, b, q)
+        arguments = ("polymul", "--modulus", q, *operands, *EMULATED, *other_image)
+        assert chosen in pqaccel.refusal(*arguments)
 
 
 @pytest.mark.parametrize(

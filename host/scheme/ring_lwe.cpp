@@ -1,0 +1,217 @@
+// Ring-LWE's items as kernel records.
+#include "host/model/ring_lwe.hpp"
+
+#include "host/base/text.hpp"
+#include "host/scheme/key_per_item.hpp"
+
+namespace pqaccel {
+namespace ring_lwe {
+namespace {
+
+using namespace layout;
+
+// Roughly the 64-bit operations of one block, nearly all of them Keccak's.
+constexpr uint64_t kBlockWork = 400'000;
+constexpr uint64_t kKemWork = kRingLweKemBlocks * kBlockWork;
+
+// An operation that is one job, with a record for each item.
+template <typename In, typename Out>
+class RecordOperation final : public Operation {
+ public:
+  // The input that must have a given length.
+  struct Sized {
+    Field field;
+    size_t bytes;
+    std::string what;
+  };
+  using Pack = std::function<void(Item&, In&)>;
+  using Unpack = std::function<void(Item&, const Out&)>;
+
+  RecordOperation(Job job, std::optional<Sized> input, Pack pack, Unpack unpack)
+      : job_(std::move(job)),
+        input_(std::move(input)),
+        pack_(std::move(pack)),
+        unpack_(std::move(unpack)) {}
+
+  const Job& main_job() const override { return job_; }
+
+  void apply(Executor& executor, const Items& items) const override {
+    const Items well_sized = select(items, [&](Item& item) {
+      if (!input_ || item[input_->field].size() == input_->bytes) return true;
+      item.error = join("a ", input_->what, " has ", input_->bytes, " bytes, not ",
+                        item[input_->field].size());
+      return false;
+    });
+    run_items<In, Out>(executor, job_, well_sized, pack_, unpack_);
+  }
+
+ private:
+  Job job_;
+  std::optional<Sized> input_;
+  Pack pack_;
+  Unpack unpack_;
+};
+
+// The draws all fail with probability below 2^-128, so giving up is a fault.
+void require_keys(const RingLweKeyPair& keys, const std::string& kernel) {
+  if (keys.result.status != kOk) {
+    throw DeviceError(join(kernel, " gave up on an item; run pqaccel selftest on this device"));
+  }
+}
+
+void pack_ciphertext(Item& item, uint8_t& record) {
+  std::copy(item[Field::kCiphertext].begin(), item[Field::kCiphertext].end(), &record);
+}
+
+SchemeInfo info_of(const RingLweSet& set) {
+  std::vector<Op> ops = {Op::kKeygen, Op::kEncrypt, Op::kDecrypt};
+  if (set.has_kem) ops.insert(ops.end(), {Op::kEncaps, Op::kDecaps});
+  return {std::string(set.name),
+          "lwe",
+          ops,
+          set.public_key_bytes(),
+          kRingLweSeedBytes,
+          set.has_kem ? sizeof(RingLweKemCiphertext) : set.ciphertext_bytes(),
+          set.classical_bits,
+          set.quantum_bits,
+          set.claimed_bits,
+          /*research_grade=*/set.classical_bits < 128,
+          {{"n", set.n}, {"q", set.q}, {"sigma", set.sigma}, {"block_bytes", set.message_bytes()}}};
+}
+
+class RingLweScheme final : public Scheme {
+ public:
+  explicit RingLweScheme(const RingLweSet& set) : Scheme(info_of(set)), set_(set) {}
+
+  void check_key(Field kind, ByteView bytes) const override {
+    Scheme::check_key(kind, bytes);
+    if (kind == Field::kPublicKey && !model::ring_lwe_public_key(set_, bytes)) {
+      throw InputError(join("this is no ", name(), " public key: a coefficient is not below q"));
+    }
+  }
+
+  RawKey public_key_of(Executor& executor, const RawKey& secret_key) const override {
+    const Wiped<RingLweKeyPair> keys = expand(executor, secret_key);
+    return {this, Field::kPublicKey, secret_copy(public_bytes(keys))};
+  }
+
+  std::unique_ptr<Operation> prepare(Executor& executor, Op op, const RawKey* key) const override {
+    if (op == Op::kKeygen) return keygen();
+    if (key == nullptr) {
+      const bool is_kem = op == Op::kEncaps || op == Op::kDecaps;
+      const size_t bytes = is_kem ? sizeof(RingLweEncapsulation) : set_.ciphertext_bytes();
+      return key_per_item(*this, op, {kernel_for(op), {}, bytes, bytes, kKemWork, {}});
+    }
+    if (op == Op::kEncrypt) return encrypt(*model::ring_lwe_public_key(set_, key->bytes));
+    if (op == Op::kEncaps) return encaps(*model::ring_lwe_public_key(set_, key->bytes));
+    const Wiped<RingLweKeyPair> keys = expand(executor, *key);
+    return op == Op::kDecrypt ? decrypt(keys.secret_key) : decaps(keys);
+  }
+
+ private:
+  ByteView public_bytes(const RingLweKeyPair& keys) const {
+    return {keys.public_key, set_.public_key_bytes()};
+  }
+
+  Job keygen_job() const {
+    return make_job<RingLweSeed, RingLweKeyPair>(kernel_for(Op::kKeygen), RingLweKeygenShared{},
+                                                 kBlockWork, model::ring_lwe_keygen(set_));
+  }
+
+  Wiped<RingLweKeyPair> expand(Executor& executor, const RawKey& secret_key) const {
+    Wiped<RingLweKeyPair> keys;
+    executor.run(
+        keygen_job(), 1,
+        [&](size_t, uint8_t* in) { std::copy_n(secret_key.bytes.data(), kRingLweSeedBytes, in); },
+        [&](size_t, const uint8_t* out) {
+          static_cast<RingLweKeyPair&>(keys) = *reinterpret_cast<const RingLweKeyPair*>(out);
+        });
+    require_keys(keys, kernel_for(Op::kKeygen));
+    return keys;
+  }
+
+  std::unique_ptr<Operation> keygen() const {
+    return std::make_unique<RecordOperation<RingLweSeed, RingLweKeyPair>>(
+        keygen_job(), std::nullopt,
+        [](Item& item, RingLweSeed& in) {
+          std::copy_n(item.coins.data(), sizeof in.bytes, in.bytes);
+          assign(item[Field::kSecretKey], in.bytes);
+        },
+        [this, kernel = kernel_for(Op::kKeygen)](Item& item, const RingLweKeyPair& out) {
+          require_keys(out, kernel);
+          assign(item[Field::kPublicKey], public_bytes(out));
+        });
+  }
+
+  std::unique_ptr<Operation> encrypt(const RingLwePublicKey& key) const {
+    using Encrypt = RecordOperation<RingLweMessage, uint8_t>;
+    const size_t bytes = set_.ciphertext_bytes();
+    return std::make_unique<Encrypt>(
+        Job{kernel_for(Op::kEncrypt), secret_copy(bytes_of(key)), sizeof(RingLweMessage), bytes,
+            kBlockWork, model::ring_lwe_encrypt(set_, key)},
+        Encrypt::Sized{Field::kMessage, set_.message_bytes(), name() + " message"},
+        [](Item& item, RingLweMessage& in) {
+          std::copy_n(item.coins.data(), sizeof in.coins, in.coins);
+          std::copy(item[Field::kMessage].begin(), item[Field::kMessage].end(), in.bytes);
+        },
+        [bytes](Item& item, const uint8_t& out) {
+          assign(item[Field::kCiphertext], {&out, bytes});
+        });
+  }
+
+  std::unique_ptr<Operation> decrypt(const RingLweSecretKey& key) const {
+    using Decrypt = RecordOperation<uint8_t, RingLweDecrypted>;
+    const size_t bytes = set_.ciphertext_bytes();
+    return std::make_unique<Decrypt>(
+        Job{kernel_for(Op::kDecrypt), secret_copy(bytes_of(key)), bytes, sizeof(RingLweDecrypted),
+            kBlockWork / 8, model::ring_lwe_decrypt(set_, key)},
+        Decrypt::Sized{Field::kCiphertext, bytes, name() + " raw ciphertext"}, pack_ciphertext,
+        [this](Item& item, const RingLweDecrypted& out) {
+          if (out.result.status == kOk) {
+            assign(item[Field::kMessage], {out.bytes, set_.message_bytes()});
+          } else {
+            item.error = join("this is no ", name(), " ciphertext: a coefficient is not below q");
+          }
+        });
+  }
+
+  std::unique_ptr<Operation> encaps(const RingLwePublicKey& key) const {
+    return std::make_unique<RecordOperation<RingLweSeed, RingLweEncapsulation>>(
+        make_job<RingLweSeed, RingLweEncapsulation>(kernel_for(Op::kEncaps), key, kKemWork,
+                                                    model::ring_lwe_encaps(set_, key)),
+        std::nullopt,
+        [](Item& item, RingLweSeed& in) {
+          std::copy_n(item.coins.data(), sizeof in.bytes, in.bytes);
+        },
+        [](Item& item, const RingLweEncapsulation& out) {
+          assign(item[Field::kCiphertext], bytes_of(out.ciphertext));
+          assign(item[Field::kSharedSecret], out.secret.bytes);
+        });
+  }
+
+  std::unique_ptr<Operation> decaps(const RingLweKeyPair& keys) const {
+    using Decaps = RecordOperation<uint8_t, RingLweSeed>;
+    Wiped<RingLweDecapsShared> shared;
+    shared.public_key = *model::ring_lwe_public_key(set_, public_bytes(keys));
+    shared.secret_key = keys.secret_key;
+    return std::make_unique<Decaps>(
+        make_job<RingLweKemCiphertext, RingLweSeed>(kernel_for(Op::kDecaps), shared, kKemWork,
+                                                    model::ring_lwe_decaps(set_, shared)),
+        Decaps::Sized{Field::kCiphertext, sizeof(RingLweKemCiphertext), name() + " KEM ciphertext"},
+        pack_ciphertext,
+        [](Item& item, const RingLweSeed& out) { assign(item[Field::kSharedSecret], out.bytes); });
+  }
+
+  const RingLweSet& set_;
+};
+
+}  // namespace
+}  // namespace ring_lwe
+
+void add_ring_lwe_schemes(SchemeList& schemes) {
+  for (const RingLweSet& set : ring_lwe_sets()) {
+    schemes.push_back(std::make_unique<ring_lwe::RingLweScheme>(set));
+  }
+}
+
+}  // namespace pqaccel

@@ -1,0 +1,100 @@
+// Ring-LWE's noise, which sets the pace of encryption: a coefficient takes 64 bits of SHAKE256.
+#pragma once
+
+#include "kernels/scheme/ring_lwe_common.hpp"
+
+namespace pqaccel {
+namespace kernel {
+namespace ring_lwe {
+
+// A Keccak core that never rests: each block is copied aside, and sampled during the first 17
+// rounds of the permutation that makes the next.
+template <typename Set>
+class NoiseLane {
+ public:
+  template <unsigned Beats>
+  PQ_INLINE void start(Beat domain_beat, const Registers<Beat, Beats>& seed) {
+    static_assert(Beats + 2 < kShake256RateBeats, "the input is one block");
+    state_.fill(0);
+    state_[0] = domain_beat;
+    PQ_UNROLLED for (unsigned i = 0; i < Beats; ++i) {
+      PQ_HLS(UNROLL);
+      state_[1 + i] = seed[i];
+    }
+    state_[1 + Beats] = layout::kShakeSuffix;
+    state_[kShake256RateBeats - 1] = Beat{1} << 63;
+    block_.fill(0);
+    signs_.fill(0);
+    latest_ = 0;
+  }
+
+  // One round. In the first 17, `word` is the position in the stream, which wraps below zero in
+  // the first permutation. Returns the two latest coefficients, a signed byte each.
+  PQ_INLINE uint32_t step(unsigned round, unsigned word) {
+    const bool squeezes = round < kShake256RateBeats;
+    const Beat uniform = block_.get(squeezes ? round : 0);
+    const unsigned degree = (word - kBitBeats<Set>) % Set::kN;
+    const bool negative = (signs_.get(degree / 64) >> degree % 64) % 2 != 0;
+    const uint32_t magnitude = magnitude_of<Set>(uniform);
+    const uint32_t sample = (negative ? -magnitude : magnitude) & 255;
+    const uint32_t pair = latest_ | sample << 8;
+    latest_ = squeezes ? sample : latest_;
+    PQ_UNROLLED for (unsigned i = 0; i < kBitBeats<Set>; ++i) {
+      signs_[i] = word == i ? uniform : signs_[i];
+    }
+
+    keccak_round(state_, kKeccak.round_constants[round]);
+    PQ_UNROLLED for (unsigned i = 0; i < kShake256RateBeats; ++i) {
+      block_[i] = round + 1 == kKeccakRounds ? state_[i] : block_[i];
+    }
+    return pair;
+  }
+
+ private:
+  KeccakState state_;
+  Registers<Beat, kShake256RateBeats> block_;
+  Registers<Beat, kBitBeats<Set>> signs_;
+  uint32_t latest_;
+};
+
+// A stage. For each seed of `SeedBeats` beats, draws e1, e2 and e3 of `Blocks` blocks, `Lanes`
+// polynomials at a time. A beat of `samples` has 16 bits of each lane: a row of signed bytes.
+template <typename Set, unsigned Lanes, layout::RingLweTag Tag, unsigned SeedBeats, unsigned Blocks>
+void draw_noise(Stream<Beat>& seeds, Stream<Beat>& samples, uint32_t count) {
+  static_assert(Lanes == 1 || Lanes == 3, "the lanes divide a block's three polynomials");
+  constexpr unsigned kWords = kBitBeats<Set> + Set::kN;
+  constexpr unsigned kPermutations = divide_up(kWords, kShake256RateBeats);
+  constexpr unsigned kCycles =
+      kPermutations * kKeccakRounds + kWords - (kPermutations - 1) * kShake256RateBeats;
+noise_items:
+  for (uint32_t item = 0; item < count; ++item) {
+    Registers<Beat, SeedBeats> seed;
+    read_beats(seeds, seed);
+  noise_polynomials:
+    for (unsigned first = 0; first < 3 * Blocks; first += Lanes) {
+      Registers<NoiseLane<Set>, Lanes> lanes;
+      PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
+        PQ_HLS(UNROLL);
+        lanes[lane].start(domain<Set>(Tag, first + lane), seed);
+      }
+      unsigned round = 0;
+      unsigned word = -kShake256RateBeats;
+    noise_rounds:
+      for (unsigned cycle = 0; cycle < kCycles; ++cycle) {
+        PQ_PIPELINE;
+        Beat rows = 0;
+        PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
+          rows |= Beat{lanes[lane].step(round, word)} << (16 * lane);
+        }
+        const bool squeezes = round < kShake256RateBeats;
+        write_if(all_of(squeezes, word - kBitBeats<Set> < Set::kN, word % 2 != 0), samples, rows);
+        word += squeezes ? 1 : 0;
+        round = round + 1 == kKeccakRounds ? 0 : round + 1;
+      }
+    }
+  }
+}
+
+}  // namespace ring_lwe
+}  // namespace kernel
+}  // namespace pqaccel
