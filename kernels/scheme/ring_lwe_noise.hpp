@@ -7,6 +7,16 @@ namespace pqaccel {
 namespace kernel {
 namespace ring_lwe {
 
+// Keccak's round constants, from the register of FIPS 202, algorithm 5, which starts as 1.
+PQ_INLINE uint64_t next_iota(uint8_t& lfsr) {
+  uint64_t constant = 0;
+  PQ_UNROLLED for (unsigned j = 0; j < 7; ++j) {
+    constant |= uint64_t{lfsr & 1U} << ((1U << j) - 1);
+    lfsr = (lfsr << 1) ^ (-(lfsr >> 7) & 0x71);
+  }
+  return constant;
+}
+
 // A Keccak core that never rests: each block is copied aside, and sampled during the first 17
 // rounds of the permutation that makes the next.
 template <typename Set>
@@ -30,7 +40,7 @@ class NoiseLane {
 
   // One round. In the first 17, `word` is the position in the stream, which wraps below zero in
   // the first permutation. Returns the two latest coefficients, a signed byte each.
-  PQ_INLINE uint32_t step(unsigned round, unsigned word) {
+  PQ_INLINE uint32_t step(unsigned round, uint64_t round_constant, unsigned word) {
     const bool squeezes = round < kShake256RateBeats;
     const Beat uniform = block_.get(squeezes ? round : 0);
     const unsigned degree = (word - kBitBeats<Set>) % Set::kN;
@@ -43,7 +53,7 @@ class NoiseLane {
       signs_[i] = word == i ? uniform : signs_[i];
     }
 
-    keccak_round(state_, kKeccak.round_constants[round]);
+    keccak_round(state_, round_constant);
     PQ_UNROLLED for (unsigned i = 0; i < kShake256RateBeats; ++i) {
       block_[i] = round + 1 == kKeccakRounds ? state_[i] : block_[i];
     }
@@ -78,17 +88,20 @@ noise_items:
         lanes[lane].start(domain<Set>(Tag, first + lane), seed);
       }
       unsigned round = 0;
+      uint8_t lfsr = 1;
       unsigned word = -kShake256RateBeats;
     noise_rounds:
       for (unsigned cycle = 0; cycle < kCycles; ++cycle) {
         PQ_PIPELINE;
+        const uint64_t constant = next_iota(lfsr);
         Beat rows = 0;
         PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
-          rows |= Beat{lanes[lane].step(round, word)} << (16 * lane);
+          rows |= Beat{lanes[lane].step(round, constant, word)} << (16 * lane);
         }
         const bool squeezes = round < kShake256RateBeats;
         write_if(all_of(squeezes, word - kBitBeats<Set> < Set::kN, word % 2 != 0), samples, rows);
         word += squeezes ? 1 : 0;
+        lfsr = round + 1 == kKeccakRounds ? 1 : lfsr;
         round = round + 1 == kKeccakRounds ? 0 : round + 1;
       }
     }
