@@ -1,0 +1,79 @@
+#include "host/model/ml_kem.hpp"
+
+#include <stdexcept>
+#include <string>
+
+#include "host/model/cpu.hpp"
+#include "host/model/ml_kem_routines.hpp"
+#include "host/model/record_function.hpp"
+
+namespace pqaccel {
+
+const MlKemSet& ml_kem_set(std::string_view name) {
+  for (const MlKemSet& set : kMlKemSets) {
+    if (set.name == name) return set;
+  }
+  throw std::out_of_range("no ML-KEM set is named " + std::string(name));
+}
+
+namespace model {
+namespace {
+
+using layout::ml_kem_padded;
+
+MlKemShape ml_kem_shape(const layout::MlKemMode& mode) {
+  return {mode.rank,           mode.eta1,       mode.du,         mode.dv,
+          mode.vector_bytes(), mode.ek_bytes(), mode.dk_bytes(), mode.ciphertext_bytes()};
+}
+
+MlKemKernel ml_kem_kernel(const MlKemSet& set, ByteView key, MlKemRoutines::Expand expand,
+                          MlKemRoutines::Run run, size_t in_bytes, size_t out_bytes) {
+  layout::MlKemMode mode = set.mode;
+  mode.key_per_item = key.empty() ? 1 : 0;
+  SecretBytes shared = secret_copy(bytes_of(mode));
+  append(shared, key);
+  shared.resize(ml_kem_padded(shared.size()));
+
+  const auto plan = make_secret_plan<MlKemPlan>();
+  static_cast<MlKemShape&>(*plan) = ml_kem_shape(mode);
+  plan->in_bytes = ml_kem_padded(in_bytes);
+  plan->out_bytes = ml_kem_padded(out_bytes);
+  plan->key_per_item = key.empty();
+  if (!key.empty()) {
+    expand(*plan, key.data(), plan->key);
+    wipe_stack();
+  }
+  return {std::move(shared), plan->in_bytes, plan->out_bytes, record_function(run, plan)};
+}
+
+}  // namespace
+
+MlKemKernel ml_kem_keygen(const MlKemSet& set) {
+  return ml_kem_kernel(set, {}, nullptr, routines<MlKemRoutines>().keygen,
+                       2 * layout::kMlKemSeedBytes, set.mode.dk_bytes());
+}
+
+MlKemKernel ml_kem_encaps(const MlKemSet& set, ByteView ek) {
+  const auto& unit = routines<MlKemRoutines>();
+  return ml_kem_kernel(set, ek, unit.expand_ek, unit.encaps,
+                       (ek.empty() ? set.mode.ek_bytes() : 0) + layout::kMlKemSeedBytes,
+                       set.mode.ciphertext_bytes() + sizeof(layout::MlKemResult));
+}
+
+MlKemKernel ml_kem_decaps(const MlKemSet& set, ByteView dk) {
+  const auto& unit = routines<MlKemRoutines>();
+  return ml_kem_kernel(set, dk, unit.expand_dk, unit.decaps,
+                       (dk.empty() ? set.mode.dk_bytes() : 0) + set.mode.ciphertext_bytes(),
+                       sizeof(layout::MlKemResult));
+}
+
+bool ml_kem_ek_is_reduced(const MlKemSet& set, ByteView ek) {
+  return routines<MlKemRoutines>().ek_is_reduced(ml_kem_shape(set.mode), ek.data());
+}
+
+bool ml_kem_dk_has_its_digest(const MlKemSet& set, ByteView dk) {
+  return routines<MlKemRoutines>().dk_has_its_digest(ml_kem_shape(set.mode), dk.data());
+}
+
+}  // namespace model
+}  // namespace pqaccel

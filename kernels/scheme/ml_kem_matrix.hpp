@@ -1,0 +1,158 @@
+// ML-KEM's matrix (FIPS 203, algorithm 7) at four candidates a cycle, from one Keccak core.
+#pragma once
+
+#include "kernels/scheme/ml_kem_common.hpp"
+
+namespace pqaccel {
+namespace kernel {
+namespace ml_kem {
+
+constexpr unsigned kBlockCandidates = 64 * kShake128RateBeats / kQBits;
+constexpr unsigned kBlockRows = kBlockCandidates / kRowWidth;
+
+// FIPS 202, algorithm 5. The register starts as 1.
+PQ_INLINE uint64_t next_iota(uint8_t& lfsr) {
+  uint64_t constant = 0;
+  PQ_UNROLLED for (unsigned j = 0; j < 7; ++j) {
+    constant |= uint64_t{lfsr & 1U} << ((1U << j) - 1);
+    lfsr = (lfsr << 1) ^ (-(lfsr >> 7) & 0x71);
+  }
+  return constant;
+}
+
+// A seed and two indices are one block, so absorbing them is a load of the state.
+PQ_INLINE void start_entry(KeccakState& state, const Seed& seed, unsigned first, unsigned second) {
+  state.fill(0);
+  PQ_UNROLLED for (unsigned i = 0; i < kSeedBeats; ++i) {
+    PQ_HLS(UNROLL);
+    state[i] = seed[i];
+  }
+  state[kSeedBeats] = first | second << 8 | layout::kShakeSuffix << 16;
+  state[kShake128RateBeats - 1] = Beat{1} << 63;
+}
+
+// Cuts the state's output block into rows of candidates, and counts those that are below q.
+PQ_INLINE unsigned cut_block(const KeccakState& state, Registers<Beat, kBlockRows>& rows) {
+  unsigned residues = 0;
+  rows.fill(0);
+  PQ_UNROLLED for (unsigned i = 0; i < kBlockCandidates; ++i) {
+    PQ_HLS(UNROLL);
+    const unsigned beat = kQBits * i / 64, offset = kQBits * i % 64;
+    const Beat bits = state[beat] >> offset | state[beat + 1] << 1 << (63 - offset);
+    const uint32_t candidate = bits & low_mask(kQBits);
+    rows[i / kRowWidth] |= in_lane(candidate, i % kRowWidth);
+    residues += candidate < kQ ? 1 : 0;
+  }
+  return residues;
+}
+
+// A stage: for each key's seed, as many whole blocks as each entry needs. A block is counted at
+// once, so the next permutation is known, and runs while the block is sent.
+template <bool Transposed>
+void squeeze_matrix(Stream<Beat>& seeds, Stream<Beat>& candidates, uint32_t count) {
+  const Mode mode = read_mode(seeds);
+  write_if(true, candidates, mode_beat(mode));
+squeeze_matrices:
+  for (uint32_t key = 0; key < key_count(mode, count); ++key) {
+    Seed seed;
+    read_beats(seeds, seed);
+    KeccakState state;
+    state.fill(0);
+    Registers<Beat, kBlockRows> block;
+    block.fill(0);
+    unsigned row = 0, column = 0, found = 0;
+    bool starts_entry = true, has_block = false;
+  squeeze_blocks:
+    while (true) {
+      if (starts_entry) {
+        start_entry(state, seed, Transposed ? row : column, Transposed ? column : row);
+      }
+      uint8_t lfsr = 1;
+    permute_and_send:
+      for (unsigned i = 0; i < kKeccakRounds; ++i) {
+        PQ_PIPELINE;
+        keccak_round(state, next_iota(lfsr));
+        write_if(has_block, candidates, block.get(i));
+      }
+    send_rest:
+      for (unsigned i = kKeccakRounds; i < kBlockRows; ++i) {
+        PQ_HLS(UNROLL);
+        write_if(has_block, candidates, block.get(i));
+      }
+      if (row == mode.rank) break;
+      found = (starts_entry ? 0 : found) + cut_block(state, block);
+      has_block = true;
+      starts_entry = found >= kN;
+      const bool ends_row = all_of(starts_entry, column + 1 == mode.rank);
+      row += ends_row ? 1 : 0;
+      column = ends_row ? 0 : column + (starts_entry ? 1 : 0);
+    }
+  }
+}
+
+// A stage: closes the gaps that the candidates of q or more leave, and drops each entry's surplus.
+inline void keep_residues(Stream<Beat>& candidates, Stream<Beat>& matrix, uint32_t count) {
+  const Mode mode = read_mode(candidates);
+  const uint64_t entries = uint64_t{key_count(mode, count)} * (mode.rank * mode.rank);
+  Beat partial = 0;  // the last kept % kRowWidth residues
+  unsigned kept = 0;
+sift_blocks:
+  for (uint64_t entry = 0; entry < entries;) {
+  sift_rows:
+    for (unsigned i = 0; i < kBlockRows; ++i) {
+      PQ_PIPELINE;
+      const Beat offered = candidates.read();
+      Beat residues = 0;
+      unsigned added = 0;
+      PQ_UNROLLED for (unsigned lane = 0; lane < kRowWidth; ++lane) {
+        const uint32_t candidate = residue_at(offered, kRowWidth - 1 - lane);
+        residues = candidate < kQ ? residues << kFieldBits | candidate : residues;
+        added += candidate < kQ ? 1 : 0;
+      }
+      const unsigned held = kept % kRowWidth;
+      const bool fills = held + added >= kRowWidth;
+      const Beat row = partial | residues << (kFieldBits * held);
+      write_if(all_of(fills, kept < kN), matrix, row);
+      partial = fills ? residues >> kFieldBits >> (kFieldBits * (kRowWidth - 1 - held)) : row;
+      kept += added;
+    }
+    const bool complete = kept >= kN;
+    entry += complete ? 1 : 0;
+    partial = complete ? 0 : partial;
+    kept = complete ? 0 : kept;
+  }
+}
+
+template <typename Rows>
+PQ_INLINE void store_and_send(Stream<Beat>& in, Rows& stored, unsigned first, unsigned count,
+                              Stream<Beat>& out) {
+store_and_send:
+  for (unsigned i = 0; i < count; ++i) {
+    PQ_PIPELINE;
+    const Beat row = in.read();
+    stored[first + i] = row;
+    out.write(row);
+  }
+}
+
+// A stage: the matrix and then t, for every item. A shared key is expanded only once.
+inline void replay_key(Stream<Beat>& t_rows, Stream<Beat>& matrix, Stream<Beat>& key_rows,
+                       uint32_t count) {
+  struct Key;
+  Ram<Beat, (kMaxRank + 1) * kMaxRank * kRows, Key> stored;
+  const Mode mode = read_mode(t_rows);
+  const unsigned vector_rows = mode.rank * kRows, matrix_rows = mode.rank * vector_rows;
+replay_keys:
+  for (uint32_t item = 0; item < count; ++item) {
+    if (brings_key(mode, item)) {
+      store_and_send(matrix, stored, 0, matrix_rows, key_rows);
+      store_and_send(t_rows, stored, matrix_rows, vector_rows, key_rows);
+    } else {
+      send_beats(stored, matrix_rows + vector_rows, key_rows);
+    }
+  }
+}
+
+}  // namespace ml_kem
+}  // namespace kernel
+}  // namespace pqaccel
