@@ -5,6 +5,7 @@ import math
 from dataclasses import asdict, dataclass, field
 
 FALSE_ALARM_RATE = 0.001
+SHARE_SPENT = 0.75  # the rest covers the error of the p-values that are approximate
 POWER = 0.9
 JSON_VERSION = 1
 
@@ -31,7 +32,7 @@ class Limit:
 
 def threshold_for(checks: list[Check]) -> float:
     """The tests that vote share the false-alarm rate equally."""
-    return FALSE_ALARM_RATE / sum(check.votes for check in checks)
+    return SHARE_SPENT * FALSE_ALARM_RATE / sum(check.votes for check in checks)
 
 
 def failures(checks: list[Check]) -> list[str]:
