@@ -24,17 +24,18 @@ class ShakeGenerator {
     state_[6] = layout::kShakeSuffix;
     state_[kShake256RateBeats - 1] = Beat{1} << 63;
     phase_ = 0;
+    lfsr_ = 1;
   }
 
   PQ_INLINE Beat step() {
     const Beat word = ready_.get(phase_);
     const bool permuting = phase_ < kKeccakRounds / 2;
     const bool last = phase_ == kShake256RateBeats - 1;
-    const unsigned round = permuting ? 2 * phase_ : 0;
+    uint8_t lfsr = lfsr_;
     KeccakState next;
     PQ_UNROLLED for (unsigned i = 0; i < kKeccakLanes; ++i) next[i] = state_[i];
-    keccak_round(next, kKeccak.round_constants[round]);
-    keccak_round(next, kKeccak.round_constants[round + 1]);
+    keccak_round(next, next_round_constant(lfsr));
+    keccak_round(next, next_round_constant(lfsr));
     PQ_UNROLLED for (unsigned i = 0; i < kShake256RateBeats; ++i) {
       ready_[i] = last ? state_[i] : ready_[i];
     }
@@ -42,13 +43,24 @@ class ShakeGenerator {
       state_[i] = permuting ? next[i] : state_[i];
     }
     phase_ = last ? 0 : phase_ + 1;
+    lfsr_ = last ? 1 : lfsr;
     return word;
   }
 
  private:
+  static PQ_INLINE uint64_t next_round_constant(uint8_t& lfsr) {
+    uint64_t constant = 0;
+    PQ_UNROLLED for (unsigned j = 0; j < 7; ++j) {
+      constant |= uint64_t{lfsr & 1U} << ((1U << j) - 1);
+      lfsr = (lfsr << 1) ^ (-(lfsr >> 7) & 0x71);
+    }
+    return constant;
+  }
+
   KeccakState state_;
   Registers<Beat, kShake256RateBeats> ready_;
   unsigned phase_;
+  uint8_t lfsr_;
 };
 
 }  // namespace kernel
