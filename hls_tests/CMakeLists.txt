@@ -51,6 +51,8 @@ pqaccel_add_test(kernel_tops_test SOURCES ${benches} ${top_tests}
 file(GLOB block_tests CONFIGURE_DEPENDS blocks/*_test.cpp)
 pqaccel_add_test(kernel_blocks_test SOURCES ${block_tests}
                  LIBRARIES pqaccel_kernel_sim pqaccel_model)
+target_compile_definitions(kernel_blocks_test
+                           PRIVATE PQACCEL_MEASURED="${PROJECT_SOURCE_DIR}/rtl/measured.csv")
 
 if(amd_headers)
   pqaccel_add_test(kernel_vitis_types_test SOURCES ${vitis_benches} LIBRARIES pqaccel_model)

@@ -5,7 +5,6 @@
 #include <cstdio>
 #include <functional>
 #include <list>
-#include <random>
 
 #include "rtl/stream_files.hpp"
 
@@ -14,30 +13,27 @@ namespace pqaccel::rtl {
 template <typename Module>
 class Harness {
  public:
-  // With `stalls`, every port is held up at random, a quarter of the time.
-  Harness(Module& module, bool stalls) : module_(module), stalls_(stalls) {}
+  explicit Harness(Module& module) : module_(module) {}
 
-  template <typename Data>
-  void input(const char* name, Data& data, uint8_t& not_empty, const uint8_t& read) {
+  // A word appears in the cycle after its address. A pipeline may read past the end, and gets zero.
+  template <typename Address, typename Data>
+  void input(const char* name, const Address& address, const uint8_t& enable, Data& data) {
     Port& port = ports_.emplace_back(Port{name, false, read_stream(name)});
-    port.offer = [&](bool ready) {
-      not_empty = ready && port.moved < port.beats.size();
-      data = not_empty ? port.beats[port.moved] : 0;
+    port.before_edge = [&] {
+      if (enable) port.word = address < port.beats.size() ? port.beats[address] : 0;
+      return enable ? 1 + uint64_t{address} : 0;
     };
-    port.transfer = [&] { return not_empty && read; };
+    port.after_edge = [&] { data = port.word; };
   }
 
-  // A gated port's bit 63 is its write enable: see write_if in kernels/hls/stream.hpp.
-  template <typename Data>
-  void output(const char* name, const Data& data, uint8_t& not_full, const uint8_t& write,
-              bool gated) {
-    constexpr uint64_t kEnable = uint64_t{1} << 63;
+  template <typename Address, typename Data>
+  void output(const char* name, const Address& address, const uint8_t& enable, const Data& data) {
     Port& port = ports_.emplace_back(Port{name, true, {}});
-    port.offer = [&](bool ready) { not_full = ready; };
-    port.transfer = [&, gated] {
-      const bool written = not_full && write && (!gated || (data & kEnable) != 0);
-      if (written) port.beats.push_back(gated ? data & ~kEnable : data);
-      return written;
+    port.before_edge = [&] {
+      if (!enable) return uint64_t{0};
+      if (address >= port.beats.size()) port.beats.resize(address + size_t{1});
+      port.beats[address] = data;
+      return 1 + uint64_t{address};
     };
   }
 
@@ -52,16 +48,18 @@ class Harness {
     module_.reset = 1;
     uint64_t cycles = 0;
     for (bool done = false; !done; ++cycles) {
-      if (cycles == cycle_limit) return fail("the stage never ended", "");
+      if (cycles == cycle_limit) {
+        std::fputs("the stage never ended\n", stderr);
+        return 1;
+      }
       module_.start_port = cycles == 0;
-      for (Port& port : ports_) port.offer(!stalls_ || random_() % 4 != 0);
       settle();
-      for (Port& port : ports_) note(port, port.transfer());
+      for (Port& port : ports_) timing_ = (timing_ ^ port.before_edge()) * kFnvPrime;
       done = module_.done_port;
       tick();
+      for (Port& port : ports_) port.after_edge();
     }
     for (const Port& port : ports_) {
-      if (port.moved != port.beats.size()) return fail("the stage left input in ", port.name);
       if (port.is_output) write_stream(port.name, port.beats);
     }
     std::printf("%" PRIu64 " %" PRIu64 "\n", cycles, timing_);
@@ -69,13 +67,15 @@ class Harness {
   }
 
  private:
+  static constexpr uint64_t kFnvPrime = 0x100000001b3;
+
   struct Port {
     const char* name;
     bool is_output;
     Beats beats;
-    size_t moved = 0;
-    std::function<void(bool)> offer = {};
-    std::function<bool()> transfer = {};
+    uint64_t word = 0;
+    std::function<uint64_t()> before_edge = {};  // returns 0, or 1 + the address in use
+    std::function<void()> after_edge = [] {};
   };
 
   void settle() {
@@ -88,20 +88,8 @@ class Harness {
     module_.eval();
   }
 
-  void note(Port& port, bool moved) {
-    port.moved += moved ? 1 : 0;
-    timing_ = (timing_ ^ (moved ? 1 : 2)) * 0x100000001b3;  // FNV-1a
-  }
-
-  static int fail(const char* problem, const char* name) {
-    std::fprintf(stderr, "%s%s\n", problem, name);
-    return 1;
-  }
-
   Module& module_;
-  bool stalls_;
   std::list<Port> ports_;
-  std::minstd_rand random_;
   uint64_t timing_ = 0;
 };
 

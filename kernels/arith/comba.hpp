@@ -60,15 +60,15 @@ class Comba {
       PQ_PIPELINE;
       Registers<Sum, Lanes> terms;
       partial_sums(n, modulus.value(), column, step, terms);
+      const bool last = step + 1 == steps;
       Beat coefficients = 0;
       PQ_UNROLLED for (unsigned row = 0; row < Rows; ++row) {
         // A single lane serves the rows in turn.
         const bool served = Lanes >= Rows || step % Rows == row;
-        sums[row] = step == 0 ? Sum(0) : sums[row];
         sums[row] += served ? terms[row % Lanes] : Sum(0);
         coefficients |= Beat{modulus.reduce(sums[row])} << (32 * row);
+        sums[row] = last ? Sum(0) : sums[row];
       }
-      const bool last = step + 1 == steps;
       write_if(last, out, coefficients);
       column += last ? 1 : 0;
       step = last ? 0 : step + 1;
@@ -81,14 +81,14 @@ class Comba {
 
   // The rows share each coefficient of b, so this many are read in a cycle.
   static constexpr unsigned kWidth = divide_up(Lanes, Rows);
+  static constexpr unsigned kTreeLevels = log2_ceil(kWidth);
 
   template <unsigned Count, typename Memory>
   static PQ_INLINE void store_pair(Memory& memory, unsigned index, Beat pair) {
     PQ_UNROLLED for (unsigned bank = 0; bank < larger(Count, 2); ++bank) {
-      if (bank / 2 == index % divide_up(Count, 2)) {
-        memory.at(bank % Count, (2 * index + bank % 2) / Count) =
-            bank % 2 == 0 ? low_half(pair) : high_half(pair);
-      }
+      memory.store_if(bank / 2 == index % divide_up(Count, 2), bank % Count,
+                      (2 * index + bank % 2) / Count,
+                      bank % 2 == 0 ? low_half(pair) : high_half(pair));
     }
   }
 
@@ -107,15 +107,15 @@ class Comba {
     PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
       terms[lane] = a_.at(lane, step) * window[(kWidth - lane / Rows) % kWidth];
     }
-    PQ_UNROLLED for (unsigned level = 1; level <= log2_ceil(kWidth); ++level) {
+    PQ_UNROLLED for (unsigned level = 1; level <= kTreeLevels; ++level) {
       PQ_UNROLLED for (unsigned lane = 0; lane < Lanes / 2; ++lane) {
         if (lane < Lanes >> level) terms[lane] += terms[lane + (Lanes >> level)];
       }
     }
   }
 
-  Banks<Residue, Lanes, Rows * MaxN / Lanes, Comba, 0> a_;
-  Banks<Residue, kWidth, MaxN / kWidth, Comba, 1> b_;
+  DealtBanks<Residue, Lanes, Rows * MaxN / Lanes, Comba, 0> a_;
+  DealtBanks<Residue, kWidth, MaxN / kWidth, Comba, 1> b_;
 };
 
 // Multiplies `count` pairs of polynomials, which arrive two coefficients to a beat and leave one.
@@ -128,8 +128,10 @@ comba_items:
   comba_load:
     for (unsigned i = 0; i < n / 2; ++i) {
       PQ_PIPELINE;
-      comba.store_a(i, a.read());
-      comba.store_b(i, b.read());
+      const Beat a_pair = a.read();
+      const Beat b_pair = b.read();
+      comba.store_a(i, a_pair);
+      comba.store_b(i, b_pair);
     }
     comba.multiply(n, modulus, products);
   }

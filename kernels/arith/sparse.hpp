@@ -49,11 +49,12 @@ class SparseMultiplier {
       PQ_PIPELINE;
       Sums added;
       partial_sums(n, weight, column, step, added);
-      PQ_UNROLLED for (unsigned row = 0; row < Rows; ++row) {
-        sums[row] = (step == 0 ? 0 : sums[row]) + added[row];
-        products_.at(row, column) = sums[row];
-      }
       const bool last = step + 1 == steps;
+      PQ_UNROLLED for (unsigned row = 0; row < Rows; ++row) {
+        const Sum sum = sums[row] + added[row];
+        products_.at(row, column) = sum;
+        sums[row] = last ? 0 : sum;
+      }
       column += last ? 1 : 0;
       step = last ? 0 : step + 1;
     }
@@ -71,12 +72,12 @@ class SparseMultiplier {
     PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
       const unsigned term = terms_.at(lane, step);
       const unsigned degree = term & (n - 1);
-      const bool used = step * Lanes + lane < weight;
+      const Sum used = -Sum{step * Lanes + lane < weight};
       const bool negative = ((term & layout::kNegativeTerm) != 0) != (column < degree);
       const Beat fields = copies_.at(lane, (column - degree) & (n - 1));
       PQ_UNROLLED for (unsigned row = 0; row < Rows; ++row) {
         const Sum value = static_cast<int64_t>(fields << (64 - Bits * (row + 1))) >> (64 - Bits);
-        added[row] += !used ? 0 : negative ? -value : value;
+        added[row] += (negative ? -value : value) & used;
       }
     }
   }

@@ -78,16 +78,20 @@ class Registers {
 
 #ifdef __BAMBU__
   PQ_INLINE T get(unsigned index) const {
-    T value = 0;
-    PQ_UNROLLED for (unsigned i = 0; i < Size; ++i) value = value | (i == index ? cells_[i] : T(0));
+    uint64_t value = 0;
+    PQ_UNROLLED for (unsigned i = 0; i < Size; ++i) value |= cells_[i] & mask(i, index);
     return value;
   }
   PQ_INLINE void set(unsigned index, T value) {
-    PQ_UNROLLED for (unsigned i = 0; i < Size; ++i) cells_[i] = i == index ? value : cells_[i];
+    PQ_UNROLLED for (unsigned i = 0; i < Size; ++i) {
+      cells_[i] = (value & mask(i, index)) | (cells_[i] & ~mask(i, index));
+    }
   }
   PQ_INLINE void flip(unsigned index, T bits) {
-    PQ_UNROLLED for (unsigned i = 0; i < Size; ++i) cells_[i] ^= i == index ? bits : T(0);
+    PQ_UNROLLED for (unsigned i = 0; i < Size; ++i) cells_[i] ^= bits & mask(i, index);
   }
+  // A comparison here would become a switch.
+  static PQ_INLINE uint64_t mask(unsigned i, unsigned index) { return -uint64_t{i == index}; }
 #else
   PQ_INLINE T get(unsigned index) const { return cells_[index]; }
   PQ_INLINE void set(unsigned index, T value) { cells_[index] = value; }
@@ -126,6 +130,26 @@ class Banks {
   T cells_[Depth][Count];
 };
 #endif
+
+// Banks that are loaded in turn, a few each cycle. A conditional store halves the rate of Bambu's
+// loop, so there a bank that is not being loaded stores to a spare word.
+template <typename T, unsigned Count, unsigned Depth, typename Owner, unsigned Id = 0>
+class DealtBanks {
+ public:
+  PQ_INLINE T& at(unsigned bank, unsigned address) { return banks_.at(bank, address); }
+
+  PQ_INLINE void store_if(bool enabled, unsigned bank, unsigned address, T value) {
+    if (enabled || kSpare != 0) at(bank, enabled ? address : Depth) = value;
+  }
+
+ private:
+#ifdef __BAMBU__
+  static constexpr unsigned kSpare = Count > 2 ? 1 : 0;
+#else
+  static constexpr unsigned kSpare = 0;
+#endif
+  Banks<T, Count, Depth + kSpare, Owner, Id> banks_;
+};
 
 }  // namespace kernel
 }  // namespace pqaccel

@@ -12,12 +12,15 @@
 
 #include "kernels/hls/portability.hpp"
 
+#ifdef PQ_VITIS
+#include <hls_stream.h>
+#endif
+
 #ifdef PQ_SIMULATION
 #include "kernels/hls/simulation.hpp"
 #define PQ_STAGE(...) ::pqaccel::kernel::sim::spawn([&] { __VA_ARGS__; })
 #define PQ_JOIN() ::pqaccel::kernel::sim::join()
 #else
-#include <hls_stream.h>
 #define PQ_STAGE(...) __VA_ARGS__
 #define PQ_JOIN()
 #endif
@@ -30,6 +33,30 @@ using sim::Stream;
 #elif defined(PQ_VITIS) && defined(__SYNTHESIS__)
 template <typename T, int Depth = 0>
 using Stream = hls::stream<T, Depth>;
+#elif defined(__BAMBU__)
+// Bambu orders each access to its own streams against every other access, which stops deep loops
+// from pipelining. So it compiles one stage at a time, whose streams are array ports walked in
+// order: FIFOs that are never empty or full.
+template <typename T, int Depth = 0>
+class Stream : public Stream<T> {
+ public:
+  explicit Stream(const char* name);
+};
+
+template <typename T>
+class Stream<T, 0> {
+ public:
+  PQ_INLINE explicit Stream(T* port) : port_(port) {}
+  PQ_INLINE T read() { return port_[position_++]; }
+  PQ_INLINE void write(T value, bool advances = true) {
+    port_[position_] = value;
+    position_ += advances ? 1 : 0;
+  }
+
+ private:
+  T* port_;
+  unsigned position_ = 0;
+};
 #else
 template <typename T, int Depth = 0>
 using Stream = hls::stream<T>;
@@ -42,11 +69,10 @@ PQ_INLINE uint32_t low_half(Beat beat) { return static_cast<uint32_t>(beat); }
 PQ_INLINE uint32_t high_half(Beat beat) { return static_cast<uint32_t>(beat >> 32); }
 PQ_INLINE Beat join_halves(uint32_t low, uint32_t high) { return low | Beat{high} << 32; }
 
-// For a pipelined loop that writes only now and then; beat < 2^63. Bambu's stream ports have no
-// write enable, so there bit 63 stands for it, and the port is marked `gated` in rtl/designs.toml.
+// For a pipelined loop that writes only now and then, and does so in its last iteration.
 PQ_INLINE void write_if(bool enabled, Stream<Beat>& out, Beat beat) {
 #ifdef __BAMBU__
-  out.write(beat | Beat{enabled} << 63);
+  out.write(beat, enabled);
 #else
   if (enabled) out.write(beat);
 #endif

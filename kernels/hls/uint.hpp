@@ -16,7 +16,12 @@
 namespace pqaccel {
 namespace kernel {
 
-constexpr unsigned bit_length(uint64_t value) { return value == 0 ? 0 : 1 + bit_length(value / 2); }
+constexpr unsigned bit_length(uint64_t value) {
+  unsigned bits = 0;
+  for (; value != 0; value /= 2) ++bits;
+  return bits;
+}
+
 constexpr unsigned log2_ceil(uint64_t value) { return bit_length(value - 1); }
 constexpr bool is_power_of_two(uint64_t value) { return value != 0 && (value & (value - 1)) == 0; }
 constexpr unsigned divide_up(unsigned a, unsigned b) { return (a + b - 1) / b; }
@@ -80,7 +85,9 @@ class Uint {
   }
   template <int Other>
   PQ_INLINE Uint<Bits + Other> operator*(Uint<Other> other) const {
-    return static_cast<typename Uint<Bits + Other>::Native>(value_) * other.value_;
+    // Masking again tells a compiler how narrow a value from memory is, which saves DSPs.
+    using Product = typename Uint<Bits + Other>::Native;
+    return static_cast<Product>(Uint(value_).value_) * Uint<Other>(other.value_).value_;
   }
   template <int Other>
   PQ_INLINE Uint& operator+=(Uint<Other> other) {

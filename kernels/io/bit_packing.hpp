@@ -27,7 +27,7 @@ class BitUnpacker {
   // `beat` holds the field's last bit, or is ignored.
   PQ_INLINE uint64_t next(Beat beat) {
     const unsigned offset = position_ % 64;
-    const Beat early = offset == 0 ? 0 : last_ >> offset;
+    const Beat early = (offset == 0 ? beat : last_) >> offset;
     const uint64_t field = (early | beat << held()) & low_mask(Bits);
     last_ = held() < Bits ? beat : last_;
     position_ += Bits;

@@ -12,31 +12,35 @@ constexpr unsigned kKeccakRounds = 24;
 // Lane (x, y) is element x + 5y.
 using KeccakState = Registers<uint64_t, kKeccakLanes>;
 
-struct KeccakTables {
-  uint64_t round_constants[kKeccakRounds];
-  unsigned rotations[kKeccakLanes];
+struct RhoOffsets {
+  unsigned of_lane[kKeccakLanes];
 };
 
-// Algorithms 5 and 6 (iota) and 2 (rho) of the standard.
-constexpr KeccakTables make_keccak_tables() {
-  KeccakTables tables{};
-  unsigned lfsr = 1;
+// Algorithm 2 of the standard.
+constexpr RhoOffsets make_rho_offsets() {
+  RhoOffsets offsets{};
   unsigned x = 1;
   unsigned y = 0;
-  for (unsigned t = 0; t < kKeccakRounds; ++t) {
-    for (unsigned j = 0; j < 7; ++j) {
-      tables.round_constants[t] |= uint64_t{lfsr & 1} << ((1U << j) - 1);
-      lfsr = (lfsr << 1) ^ (lfsr >> 7) * 0x171;
-    }
-    tables.rotations[x + 5 * y] = (t + 1) * (t + 2) / 2 % 64;
+  for (unsigned t = 0; t + 1 < kKeccakLanes; ++t) {
+    offsets.of_lane[x + 5 * y] = (t + 1) * (t + 2) / 2 % 64;
     const unsigned next_y = (2 * x + 3 * y) % 5;
     x = y;
     y = next_y;
   }
-  return tables;
+  return offsets;
 }
 
-constexpr KeccakTables kKeccak = make_keccak_tables();
+constexpr RhoOffsets kRho = make_rho_offsets();
+
+// Algorithms 5 and 6. The register starts as 1; unlike a table, it puts no ROM before the round.
+PQ_INLINE uint64_t next_round_constant(uint8_t& lfsr) {
+  uint64_t constant = 0;
+  PQ_UNROLLED for (unsigned j = 0; j < 7; ++j) {
+    constant |= uint64_t{lfsr & 1U} << ((1U << j) - 1);
+    lfsr = (lfsr << 1) ^ (-(lfsr >> 7) & 0x71);
+  }
+  return constant;
+}
 
 PQ_INLINE uint64_t rotate_left(uint64_t lane, unsigned bits) {
   return lane << bits | lane >> (-bits % 64);
@@ -52,7 +56,7 @@ PQ_INLINE void keccak_round(KeccakState& state, uint64_t round_constant) {
     const uint64_t theta = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
     PQ_UNROLLED for (unsigned y = 0; y < 5; ++y) {
       moved[y + 5 * ((2 * x + 3 * y) % 5)] =
-          rotate_left(state[x + 5 * y] ^ theta, kKeccak.rotations[x + 5 * y]);
+          rotate_left(state[x + 5 * y] ^ theta, kRho.of_lane[x + 5 * y]);
     }
   }
   PQ_UNROLLED for (unsigned y = 0; y < 25; y += 5) {
@@ -65,10 +69,11 @@ PQ_INLINE void keccak_round(KeccakState& state, uint64_t round_constant) {
 
 // Each call site is a copy of the hardware.
 PQ_INLINE void keccak_permute(KeccakState& state) {
+  uint8_t lfsr = 1;
 keccak_rounds:
   for (unsigned round = 0; round < kKeccakRounds; ++round) {
     PQ_PIPELINE;
-    keccak_round(state, kKeccak.round_constants[round]);
+    keccak_round(state, next_round_constant(lfsr));
   }
 }
 
