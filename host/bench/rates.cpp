@@ -70,7 +70,7 @@ SignatureBatch::SignatureBatch(const Options& options, const Scheme& scheme)
   const RawKey key{&scheme, Field::kSecretKey, items_[0][Field::kSecretKey]};
   for (const Op op : {Op::kSign, Op::kVerify}) tasks_.push_back(session_.start(scheme, op, &key));
 
-  const Spread spread = spread_of(backend(), tasks_[0].operation().main_job());
+  const Spread spread = spread_of(backend(), job(Op::kSign));
   items_.resize(kLaunchesEach * spread.workers * spread.chunk_items);
   for (Item& item : items_) item[Field::kMessage].resize(kBenchMessageBytes);
   run(Op::kSign);
@@ -86,7 +86,7 @@ Work SignatureBatch::run(Op op) {
 
 Work SignatureBatch::run_kernel_alone(Op op) {
   Executor& executor = backend().executor(0);
-  Items launch(std::min(items_.size(), executor.capacity(task_for(op).operation().main_job())));
+  Items launch(std::min(items_.size(), executor.capacity(job(op))));
   for (size_t i = 0; i < launch.size(); ++i) launch[i] = &items_[i];
   const double before = executor.kernel_seconds();
   task_for(op).apply(executor, launch);

@@ -32,6 +32,8 @@ class SignatureBatch {
 
   Backend& backend() { return session_.backend(scheme_.info().family); }
 
+  const Job& job(Op op) const { return task_for(op).operation().main_job(); }
+
   // `op` is kSign or kVerify. A signature that fails to verify is a DeviceError.
   Work run(Op op);
 

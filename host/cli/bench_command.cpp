@@ -1,6 +1,7 @@
 #include <deque>
 
 #include "host/base/text.hpp"
+#include "host/bench/projection.hpp"
 #include "host/bench/rates.hpp"
 #include "host/cli/command.hpp"
 #include "host/cli/table.hpp"
@@ -10,6 +11,10 @@ namespace pqaccel::cli {
 namespace {
 
 constexpr double kSecondsEach = 0.5;
+constexpr const char* kProjectionHeading =
+    "\nProjection, not a measurement: cycles from RTL simulation, at a clock that nobody has "
+    "closed\n"
+    "timing at.\n\n";
 
 class Bench final : public Command {
  public:
@@ -30,7 +35,13 @@ class Bench final : public Command {
                  Cell::count(rates[i].most),
                  Cell::real(rates[i].median / rates[row.peer].median, 2)});
     }
-    print(settings.json ? table.json() : table.text() + legend(settings.options.backend));
+    const Table projected = projections(scheme);
+    if (settings.json) {
+      print(join("{\"measured\": ", table.json(), ", \"projected\": ", projected.json(), "}\n"));
+    } else {
+      print(table.text() + legend(settings.options.backend));
+      if (!projected.empty()) print(kProjectionHeading + projected.text());
+    }
     return Exit::kSuccess;
   }
 
@@ -66,6 +77,20 @@ class Bench final : public Command {
     rows_.push_back(
         {"ed25519", op, join("OpenSSL (", threads, threads == 1 ? " thread)" : " threads)"), peer});
     workloads_.push_back(ed25519_workload(op, threads));
+  }
+
+  Table projections(const Scheme& scheme) const {
+    Table table({"card", "operation", "mhz", "units", "lanes", "kernel_limit", "pcie_limit",
+                 "projected_per_second"});
+    for (const Op op : {Op::kSign, Op::kVerify}) {
+      for (const Projection& card : project_rates(scheme, op, batches_.front().job(op))) {
+        table.add({std::string(card.card), std::string(shape_of(op).name),
+                   Cell::count(card.clock_mhz), Cell::count(card.units), Cell::count(card.lanes),
+                   Cell::count(card.kernel_rate), Cell::count(card.pcie_rate),
+                   Cell::count(std::min(card.kernel_rate, card.pcie_rate))});
+      }
+    }
+    return table;
   }
 
   static std::string legend(BackendKind backend) {

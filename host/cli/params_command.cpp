@@ -80,7 +80,9 @@ class Params final : public Command {
           Cell::count(info.classical_bits),
           Cell::count(info.quantum_bits),
           info.claimed_bits != 0 ? Cell::count(info.claimed_bits) : Cell::none(),
-          info.research_grade ? "research" : "standard"};
+          info.standard         ? "standard"
+          : info.research_grade ? "research"
+                                : "unreviewed"};
       if (settings.json) row.insert(row.end(), {Cell::words(ops), parameters_of(info)});
       sizes.add(row);
       details.add({info.name, Cell::words(ops), parameters_of(info)});

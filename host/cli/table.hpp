@@ -30,6 +30,8 @@ class Table {
 
   void add(std::vector<Cell> row) { rows_.push_back(std::move(row)); }
 
+  bool empty() const { return rows_.empty(); }
+
   std::string text() const;
 
   // A list with an object for each row.

@@ -15,6 +15,7 @@ struct TeslaSet {
   uint32_t q, q_bits, sigma, omega, d, L, B, U, z_bits, cdt_entries;
   uint32_t psi;  // of order 1024
   uint32_t claimed_bits, classical_bits, quantum_bits;
+  double mean_attempts;  // in a signature
   layout::TeslaRing ring;
   uint64_t cdt[layout::kTeslaCdtEntries];  // zero past cdt_entries
 

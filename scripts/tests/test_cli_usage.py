@@ -3,6 +3,7 @@ import json
 import pytest
 
 from pqaccel.parameters.tesla import tesla_sets
+from pqaccel.platforms.card import card_names
 
 
 @pytest.mark.parametrize(
@@ -18,7 +19,7 @@ from pqaccel.parameters.tesla import tesla_sets
         ("devices --threads 0", "from 1 to"),
         ("devices --device 0,0", "twice"),
         ("batch sign", "--key"),
-        ("batch encaps --scheme ring-tesla-i", "cannot encaps"),
+        ("batch decrypt --scheme ring-tesla-i", "cannot decrypt"),
         ("polymul --modulus 2147483648 a b", "from 2 to 2147483647"),
         ("sign --key \x1b[2J a", "\\x1b[2J"),
     ],
@@ -42,3 +43,16 @@ def test_params_gives_the_defined_sets(pqaccel):
         assert (row["classical"], row["quantum"], row["grade"]) == (*tesla.core_svp, "research")
         assert row["parameters"]["q"] == tesla.q
     assert (rows["ring-tesla-ii"]["output"], rows["ring-tesla-ii"]["public_key"]) == (1504, 3328)
+
+
+def test_bench_keeps_measurements_apart_from_projections(pqaccel):
+    report = json.loads(pqaccel("bench", "--json", "--backend", "sw_emu").stdout)
+    measured = [(row["scheme"], row["runs_on"].split()[0]) for row in report["measured"]]
+    assert measured[:3] == [
+        ("ring-tesla-ii", "sw_emu"),
+        ("ed25519", "OpenSSL"),
+        ("ring-tesla-ii", "one"),
+    ]
+    assert {row["card"] for row in report["projected"]} == set(card_names())
+    for row in report["projected"]:
+        assert row["projected_per_second"] == min(row["kernel_limit"], row["pcie_limit"]) > 0

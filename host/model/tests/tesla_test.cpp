@@ -85,8 +85,6 @@ TEST(Tesla, MatchesTheNumpyReference) {
 
 // The widest unit signs 20,000; each narrower one must give the same bytes for a tenth of them.
 TEST(Tesla, EverySignatureVerifiesAtTheExpectedAttemptRate) {
-  const std::map<std::string_view, double> rates{
-      {"ring-tesla-i", 3.44}, {"ring-tesla-ii", 3.17}, {"ring-tesla-hw", 3.89}};
   constexpr size_t kBatches = 40, kBatch = 500;
   for (const TeslaSet* set : tesla_sets()) {
     SCOPED_TRACE(std::string(set->name));
@@ -108,7 +106,7 @@ TEST(Tesla, EverySignatureVerifiesAtTheExpectedAttemptRate) {
       });
     }
     // Four standard errors of a geometric count. The thesis's 4.35, 2.94 and 2.5 are outside them.
-    const double rate = rates.at(set->name), count = kBatches * kBatch;
+    const double rate = set->mean_attempts, count = kBatches * kBatch;
     EXPECT_NEAR(attempts / count, rate, 4 * std::sqrt(rate * (rate - 1) / count));
   }
 }

@@ -41,7 +41,7 @@ def tesla_rows() -> str:
         scalars = [*tesla_scalars(tesla).values(), tesla.psi, tesla.claimed_bits, *tesla.core_svp]
         ring = ",\n".join(map(braced, tesla.ring))
         rows.append(
-            f'{{"{tesla.name}", {", ".join(map(str, scalars))},\n'
+            f'{{"{tesla.name}", {", ".join(map(str, scalars))}, {tesla.attempts},\n'
             f"{{{ring}}},\n{braced(tesla.cdt)}}},\n"
         )
     return "".join(rows)
