@@ -1,0 +1,181 @@
+#include "host/model/simd/keystreams.hpp"
+#include "host/model/simd/rejection_rounds.hpp"
+#include "kernels/interface/launch.hpp"
+
+namespace pqaccel::model {
+namespace PQACCEL_UNIT {
+namespace {
+
+using layout::kBlockTrials;
+
+PQACCEL_INLINE uint64_t lane_at(const Ways& ways, size_t index) {
+  return load<uint64_t>(reinterpret_cast<const uint8_t*>(ways) + index * sizeof(uint64_t));
+}
+
+void keep_accepted(const RejectionPlan& plan, const Targets& targets, const uint64_t* const* planes,
+                   layout::SampleBlock& block) {
+  std::memset(&block, 0, sizeof block);
+  size_t kept = 0;
+  for (size_t first = 0; first < kBlockTrials; first += kTrialsAtOnce) {
+    Outcomes outcomes;
+    run_trials(plan, {planes, first}, targets, outcomes);
+    PQACCEL_EACH_WAY(way) outcomes.value[way] += static_cast<uint32_t>(plan.aimed.center);
+    PQACCEL_UNROLL
+    for (size_t i = 0; i < kTrialsAtOnce; ++i) {
+      block.samples[kept] = static_cast<int32_t>(lane_at(outcomes.value, i));
+      kept += lane_at(outcomes.accepted, i);
+    }
+  }
+  if (kept < kBlockTrials) block.samples[kept] = 0;
+  block.count = kept;
+}
+
+void try_planes(const RejectionPlan& plan, const uint64_t* const* planes,
+                layout::SampleBlock& out) {
+  Targets targets;
+  aim_all(plan.method, plan.aimed.hiding, plan.aimed.aim, targets);
+  keep_accepted(plan, targets, planes, out);
+}
+
+void blocks_at_one_aim(const RejectionPlan& plan, const layout::SamplerInput* in,
+                       layout::SampleBlock* out, size_t count) {
+  Targets targets;
+  aim_all(plan.method, plan.aimed.hiding, plan.aimed.aim, targets);
+  Rounds rounds(plan.header, in, count);
+  for (size_t i = 0; i < count; ++i) keep_accepted(plan, targets, rounds.next(), out[i]);
+}
+
+void try_each_once(const RejectionPlan& plan, Unsampled& block) {
+  const uint64_t* const planes[] = {block.planes[0], block.planes[1], block.planes[2]};
+  uint16_t rejected[kBlockTrials];
+  size_t left = 0;
+  for (size_t first = 0; first < block.count; first += kTrialsAtOnce) {
+    Outcomes outcomes;
+    run_trials(plan, {planes, first}, block.targets[first / kTrialsAtOnce], outcomes);
+    const size_t lanes = smaller(kTrialsAtOnce, block.count - first);
+    for (size_t i = 0; i < lanes; ++i) {
+      block.samples[block.places[first + i]] = static_cast<int32_t>(lane_at(outcomes.value, i));
+      rejected[left] = static_cast<uint16_t>(first + i);
+      left += 1 - lane_at(outcomes.accepted, i);
+    }
+  }
+  constexpr Ways Targets::*kFields[] = {&Targets::center, &Targets::width, &Targets::inverse,
+                                        &Targets::scale};
+  for (size_t i = 0; i < left; ++i) {
+    const size_t from = rejected[i];
+    block.places[i] = block.places[from];
+    PQACCEL_UNROLL
+    for (const auto field : kFields) {
+      store(target_field(block.targets, field, i),
+            load<uint64_t>(target_field(block.targets, field, from)));
+    }
+  }
+  block.count = left;
+}
+
+struct AimedRecord {
+  layout::SamplerInput input;
+  layout::Aim aims[kBlockTrials];
+};
+
+void load_aims(const RejectionPlan& plan, const AimedRecord& record, Unsampled& block) {
+  for (size_t i = 0; i < kBlockTrials; ++i) {
+    store(target_field(block.targets, &Targets::center, i), record.aims[i].center);
+    store(target_field(block.targets, &Targets::width, i), record.aims[i].width);
+  }
+  for (Targets& targets : block.targets) derive_targets(plan.method, plan.aimed.hiding, targets);
+  block.block = record.input.block;
+  block.start(kBlockTrials);
+}
+
+void write_sampled(const Unsampled& block, uint32_t center, layout::SampleBlock& out) {
+  std::memset(&out, 0, sizeof out);
+  for (size_t i = 0, missing = 0; i < kBlockTrials; ++i) {
+    if (missing < block.count && block.places[missing] == i) {
+      ++missing;
+    } else {
+      out.samples[i - missing] = static_cast<int32_t>(center + block.samples[i]);
+    }
+  }
+  out.count = kBlockTrials - block.count;
+}
+
+void blocks_with_aims(const RejectionPlan& plan, const layout::SamplerInput* in,
+                      layout::SampleBlock* out, size_t count) {
+  const auto* records = reinterpret_cast<const AimedRecord*>(in);
+  const ScratchArray<Unsampled> blocks(smaller(kBlocksAtOnce, count));
+  for (size_t first = 0; first < count; first += kBlocksAtOnce) {
+    const size_t together = smaller(kBlocksAtOnce, count - first);
+    for (size_t i = 0; i < together; ++i) load_aims(plan, records[first + i], blocks[i]);
+    sample_in_rounds(plan, 0, blocks.data(), together);
+    for (size_t i = 0; i < together; ++i)
+      write_sampled(blocks[i], plan.aimed.center, out[first + i]);
+  }
+}
+
+// Not constant-time: the specification compares octets only until one differs.
+layout::SamplerZOutput sample_from_octets(const layout::SamplerZInput& in) {
+  Targets targets;
+  aim_all(RejectionMethod::kFalcon, in.least_width, in.aim, targets);
+  const size_t length = smaller(in.length, layout::kMaxSamplerZOctets);
+  for (size_t at = 0; at + 10 < length;) {
+    uint64_t words[2][kTrialsAtOnce] = {
+        {__builtin_bswap64(load<uint64_t>(in.octets + at))},
+        {in.octets[at + 8] * 0x100U + in.octets[at + 9] % 2 * 0x10000U}};
+    const uint64_t* const planes[] = {words[0], words[1]};
+    Ways values, chances;
+    falcon_proposals({planes, 0}, targets, values, chances);
+    const uint64_t bound = __builtin_bswap64(2 * chances[0][0] - (chances[0][0] != 0 ? 1 : 0));
+    const auto* bound_octets = reinterpret_cast<const uint8_t*>(&bound);
+    at += 10;
+    size_t same = 0;
+    while (same < 7 && at + same < length && in.octets[at + same] == bound_octets[same]) ++same;
+    at += same + 1;
+    if (at <= length && in.octets[at - 1] < bound_octets[same]) {
+      return {layout::kOk, static_cast<int32_t>(values[0][0]), static_cast<uint32_t>(at), {}};
+    }
+  }
+  return {layout::kGaveUp, 0, 0, {}};
+}
+
+void sampler_z(const RejectionPlan& /*plan*/, const layout::SamplerZInput* in,
+               layout::SamplerZOutput* out, size_t count) {
+  for (size_t i = 0; i < count; ++i) out[i] = sample_from_octets(in[i]);
+}
+
+void exp_minus_each(uint64_t* x, size_t count) {
+  for (size_t first = 0; first < count; first += kTrialsAtOnce) {
+    Ways values;
+    PQACCEL_EACH_WAY(way) values[way] = load<U64>(x + first + way * kLanes64);
+    exp_chances(values, nullptr);
+    PQACCEL_EACH_WAY(way) store(x + first + way * kLanes64, values[way]);
+  }
+}
+
+}  // namespace
+
+void sample_in_rounds(const RejectionPlan& plan, size_t first_round, Unsampled* blocks,
+                      size_t count) {
+  for (size_t round = first_round; round < first_round + layout::kMaxRounds; ++round) {
+    KeystreamJob jobs[kBlocksAtOnce * layout::kAimedWords];
+    size_t job_count = 0, longest = 0;
+    for (Unsampled* block = blocks; block != blocks + count; ++block) {
+      for (size_t plane = 0; block->count != 0 && plane < layout::kAimedWords; ++plane) {
+        jobs[job_count++] = {{block->block, round * layout::kAimedWords + plane},
+                             block->planes[plane]};
+      }
+      longest = block->count > longest ? block->count : longest;
+    }
+    if (longest == 0) return;
+    fill_keystreams(plan.header.generator, plan.header.key, jobs, job_count, longest + longest % 2);
+    for (size_t i = 0; i < count; ++i) try_each_once(plan, blocks[i]);
+  }
+}
+
+}  // namespace PQACCEL_UNIT
+
+const RejectionRoutines RejectionRoutines::PQACCEL_UNIT{
+    PQACCEL_UNIT::blocks_at_one_aim, PQACCEL_UNIT::blocks_with_aims, PQACCEL_UNIT::sampler_z,
+    PQACCEL_UNIT::try_planes, PQACCEL_UNIT::exp_minus_each};
+
+}  // namespace pqaccel::model

@@ -1,0 +1,101 @@
+// The rejection samplers that work from a table for one width, about an integer centre. Each is a
+// Trial of kernels/sampler/trials.hpp.
+#pragma once
+
+#include "kernels/interface/rejection_layout.hpp"
+#include "kernels/sampler/rejection/base.hpp"
+#include "kernels/sampler/trials.hpp"
+
+namespace pqaccel {
+namespace kernel {
+
+// Rejects minus zero, which would count zero twice.
+PQ_INLINE Beat signed_outcome(uint32_t center, uint32_t magnitude, Beat word1, bool accepted) {
+  const bool positive = is_positive(word1);
+  return outcome(static_cast<int32_t>(positive ? center + magnitude : center - magnitude),
+                 all_of(accepted, !all_of(!positive, magnitude == 0)));
+}
+
+// Reads `Count` tables of 16 beats.
+template <unsigned Count, typename Owner>
+PQ_INLINE void load_sixteens(Stream<Beat>& data, Banks<Beat, Count, 16, Owner>& tables) {
+  PQ_UNROLLED for (unsigned table = 0; table < Count; ++table) {
+    PQ_HLS(UNROLL);
+  load_sixteen:
+    for (unsigned i = 0; i < 16; ++i) {
+      PQ_PIPELINE;
+      tables.at(table, i) = data.read();
+    }
+  }
+}
+
+// The sampler of BLISS: kx + y passes if a coin for each hexadecimal digit of y (y + 2kx) does.
+class BernoulliTrial {
+ public:
+  static constexpr unsigned kWords = layout::kBernoulliWords;
+
+  PQ_INLINE void load(Stream<Beat>& data) {
+    const Beat sizes = data.read();
+    k_ = low_half(sizes) & low_mask(kBits);
+    least_leftover_ = high_half(sizes);
+    center_ = low_half(data.read());
+    skip_beats(data, 6);
+    load_sixteens(data, coins_);
+  }
+
+  PQ_INLINE Beat operator()(Words<kWords> words) {
+    const uint32_t kx =
+        k_ * tails_above(constants::kBinaryTails, words[0], static_cast<uint16_t>(words[1]));
+    const Beat spread = scaled_product<32, kBits, 0>(high_half(words[1]), k_);
+    const uint32_t y = high_half(spread);
+    const uint32_t j = y * (y + 2 * kx);
+    bool accepted = low_half(spread) >= least_leftover_;
+    PQ_UNROLLED for (unsigned row = 0; row < layout::kBernoulliRows; ++row) {
+      accepted &= words[2 + row] >> 1 < coins_.at(row, j >> 4 * row & 15);
+    }
+    return signed_outcome(center_, kx + y, words[1], accepted);
+  }
+
+ private:
+  static constexpr int kBits = bit_length(layout::kMaxBernoulliK);
+
+  uint32_t k_;
+  uint32_t least_leftover_;
+  uint32_t center_;
+  Banks<Beat, layout::kBernoulliRows, 16, BernoulliTrial> coins_;
+};
+
+// A uniform point of a uniform rectangle passes if it lies under the curve, which is always
+// evaluated: the usual shortcut for inner points would reveal them.
+class ZigguratTrial {
+ public:
+  static constexpr unsigned kWords = layout::kZigguratWords;
+
+  PQ_INLINE void load(Stream<Beat>& data) {
+    const Beat width = data.read();
+    sigma_ = Width::of(width, data.read());
+    center_ = low_half(data.read());
+    skip_beats(data, 5);
+    load_sixteens(data, tables_);
+  }
+
+  PQ_INLINE Beat operator()(Words<kWords> words) {
+    const unsigned rectangle = words[1] % layout::kZigguratRectangles;
+    const SplitUniform x =
+        split_uniform(words[0], high_half(words[1]), low_half(tables_.at(kColumns, rectangle)));
+    const uint64_t y = tables_.at(kFloors, rectangle) +
+                       scaled_product<63, 63, 63>(x.fraction, tables_.at(kHeights, rectangle));
+    const uint64_t t = sigma_.divide<63>(uint64_t{x.integer} << (58 - sigma_.exponent));
+    return signed_outcome(center_, x.integer, words[1], y < chance(half_square(t)));
+  }
+
+ private:
+  enum Table : unsigned { kColumns, kFloors, kHeights, kTables };
+
+  Width sigma_;
+  uint32_t center_;
+  Banks<Beat, kTables, layout::kZigguratRectangles, ZigguratTrial> tables_;
+};
+
+}  // namespace kernel
+}  // namespace pqaccel
