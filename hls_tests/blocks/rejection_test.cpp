@@ -63,7 +63,7 @@ void expect_rule_same_on_edges(const AimRange& range) {
     const layout::Aim aim = plan.aimed.aim = range.draw(random);
     const auto target = kernel::target_for<Rule>(aim.center, aim.width, plan.aimed.hiding, 11);
     expect_same_on_edges<layout::kAimedWords>(
-        plan, random, [&](kernel::AimedWords row) { return Rule::attempt(row, target); });
+        plan, random, [&](kernel::AimedWords row) { return verdict(Rule::propose(row, target)); });
   }
 }
 

@@ -58,16 +58,16 @@ sampler_z_records:
     const Beat width = in.read();
     const Target target = target_for<FalconRule>(center, width, in.read(), 0);
     Octets octets(in);
-    FalconRule::Proposal proposal{};
+    Proposal proposal{};
   sampler_z_trials:
     for (bool accepted = false; !accepted && !octets.ran_out();) {
       const Beat word0 = octets.take(8);
       const Beat last_and_sign = octets.take(2);
       const Beat word1 = (last_and_sign & 0xff00) | (last_and_sign & 1) << 16;
-      proposal = FalconRule::propose(word0, word1, target);
-      accepted = octets_pass(octets, proposal.chance);
+      proposal = FalconRule::propose({{word0, word1, 0}}, target);
+      accepted = octets_pass(octets, chance(proposal.exponent, proposal.scale));
     }
-    out.write(octets.ran_out() ? Beat{layout::kGaveUp} : join_halves(layout::kOk, proposal.z));
+    out.write(octets.ran_out() ? Beat{layout::kGaveUp} : join_halves(layout::kOk, proposal.sample));
     out.write(octets.ran_out() ? 0 : octets.used());
     write_zeros(out, beats_of<layout::SamplerZOutput>() - 2);
   }

@@ -4,16 +4,18 @@
 
 #include "kernels/interface/rejection_layout.hpp"
 #include "kernels/sampler/rejection/base.hpp"
-#include "kernels/sampler/trials.hpp"
+#include "kernels/sampler/rejection/proposal.hpp"
 
 namespace pqaccel {
 namespace kernel {
 
-// Rejects minus zero, which would count zero twice.
-PQ_INLINE Beat signed_outcome(uint32_t center, uint32_t magnitude, Beat word1, bool accepted) {
-  const bool positive = is_positive(word1);
-  return outcome(static_cast<int32_t>(positive ? center + magnitude : center - magnitude),
-                 all_of(accepted, !all_of(!positive, magnitude == 0)));
+PQ_INLINE uint32_t signed_sample(uint32_t center, uint32_t magnitude, Beat word1) {
+  return is_positive(word1) ? center + magnitude : center - magnitude;
+}
+
+// It must be refused, or zero would count twice.
+PQ_INLINE bool is_minus_zero(uint32_t magnitude, Beat word1) {
+  return all_of(!is_positive(word1), magnitude == 0);
 }
 
 // Reads `Count` tables of 16 beats.
@@ -49,11 +51,11 @@ class BernoulliTrial {
     const Beat spread = scaled_product<32, kBits, 0>(high_half(words[1]), k_);
     const uint32_t y = high_half(spread);
     const uint32_t j = y * (y + 2 * kx);
-    bool accepted = low_half(spread) >= least_leftover_;
+    bool accepted = all_of(low_half(spread) >= least_leftover_, !is_minus_zero(kx + y, words[1]));
     PQ_UNROLLED for (unsigned row = 0; row < layout::kBernoulliRows; ++row) {
       accepted &= words[2 + row] >> 1 < coins_.at(row, j >> 4 * row & 15);
     }
-    return signed_outcome(center_, kx + y, words[1], accepted);
+    return outcome(static_cast<int32_t>(signed_sample(center_, kx + y, words[1])), accepted);
   }
 
  private:
@@ -79,14 +81,17 @@ class ZigguratTrial {
     load_sixteens(data, tables_);
   }
 
-  PQ_INLINE Beat operator()(Words<kWords> words) {
+  PQ_INLINE Beat operator()(Words<kWords> words) { return verdict(propose(words)); }
+
+  PQ_INLINE Proposal propose(Words<kWords> words) {
     const unsigned rectangle = words[1] % layout::kZigguratRectangles;
     const SplitUniform x =
         split_uniform(words[0], high_half(words[1]), low_half(tables_.at(kColumns, rectangle)));
     const uint64_t y = tables_.at(kFloors, rectangle) +
                        scaled_product<63, 63, 63>(x.fraction, tables_.at(kHeights, rectangle));
     const uint64_t t = sigma_.divide<63>(uint64_t{x.integer} << (58 - sigma_.exponent));
-    return signed_outcome(center_, x.integer, words[1], y < chance(half_square(t)));
+    return {signed_sample(center_, x.integer, words[1]),
+            refused_unless(!is_minus_zero(x.integer, words[1]), y), half_square(t), kOneQ63};
   }
 
  private:

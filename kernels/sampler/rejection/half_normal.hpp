@@ -6,9 +6,10 @@
 namespace pqaccel {
 namespace kernel {
 
-// -2 ln(uniform / 2^64) in Q56, for an odd `uniform`. Doublings and factors 1 + 2^-i bring it to
+// -2 ln(uniform / 2^64) in Q56, for `uniform` made odd. Doublings and factors 1 + 2^-i bring it to
 // within 2^-28 of 1, where the logarithm is linear.
 PQ_INLINE uint64_t squared_radius(uint64_t uniform) {
+  uniform |= 1;
   uint64_t sum = 0;
   PQ_UNROLLED for (unsigned step = 0; step < 6; ++step) {
     const unsigned shift = 32U >> step;
@@ -47,11 +48,17 @@ struct CosSeries {
   static constexpr uint64_t term(unsigned i) { return constants::kCosSeries[i]; }
 };
 
-// In Q56; below 9.42. The angle keeps 2^-53 from a right angle, so that its cosine stays positive.
-PQ_INLINE uint64_t half_normal(uint64_t radius_bits, uint64_t angle_bits) {
+// radius * cos(angle), in Q56. The angle keeps 2^-53 from a right angle, so that rounding cannot
+// make its cosine negative.
+PQ_INLINE uint64_t project(uint64_t radius, uint64_t angle_bits) {
   const uint64_t angle = angle_bits >> 12 << 4 | 8;
   const uint64_t cosine = AlternatingSum<CosSeries>::at(scaled_product<56, 56, 56>(angle, angle));
-  return scaled_product<60, 57, 56>(square_root(squared_radius(radius_bits | 1)), cosine);
+  return scaled_product<60, 57, 56>(radius, cosine);
+}
+
+// In Q56; below 9.42.
+PQ_INLINE uint64_t half_normal(uint64_t radius_bits, uint64_t angle_bits) {
+  return project(square_root(squared_radius(radius_bits)), angle_bits);
 }
 
 }  // namespace kernel

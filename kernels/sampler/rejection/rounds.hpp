@@ -36,9 +36,9 @@ class Waiting {
     for (uint32_t t = 0; t < waiting + waiting % 2; ++t) {
       PQ_PIPELINE;
       const unsigned index = streams ? 0 : queue_[t % Count];
-      const Beat trial = Rule::attempt(
-          rows.read(),
-          {centers_[index], widths_[index], inverses_[index], scales_[index], floors_[index]});
+      const Target target{centers_[index], widths_[index], inverses_[index], scales_[index],
+                          floors_[index]};
+      const Beat trial = verdict(Rule::propose(rows.read(), target));
       write_if(streams, sink, trial);
       results_[t < waiting ? index : Count] = trial;
       rejected_[left % Count] = static_cast<uint16_t>(index);

@@ -1,13 +1,13 @@
 // The trials that take any centre and width. A Rule has
 //
-//   static uint64_t scale(Width, uint64_t hiding);       once for each target
-//   static Beat attempt(Words<kAimedWords>, Target);     an outcome()
+//   static uint64_t scale(Width, uint64_t hiding);  once for each target
+//   static Proposal propose(AimedWords, Target);    once for each trial
 #pragma once
 
 #include "kernels/interface/rejection_layout.hpp"
 #include "kernels/sampler/rejection/base.hpp"
 #include "kernels/sampler/rejection/half_normal.hpp"
-#include "kernels/sampler/trials.hpp"
+#include "kernels/sampler/rejection/proposal.hpp"
 
 namespace pqaccel {
 namespace kernel {
@@ -39,7 +39,7 @@ struct GenericRule {
     return hiding == 0 ? kOneQ63 : scaled_product<61, 63, 62>(ratio, hiding) << 2;
   }
 
-  static PQ_INLINE Beat attempt(AimedWords words, Target target) {
+  static PQ_INLINE Proposal propose(AimedWords words, Target target) {
     const Width k = Width::of(target.width, target.inverse);
     const BaseDraw base = Base::draw(words[0], static_cast<uint16_t>(words[1]));
     const bool positive = is_positive(words[1]);
@@ -59,37 +59,28 @@ struct GenericRule {
         k.divide<63>((uint64_t{y.integer} << (61 - k.exponent)) + (gap << 5 >> k.exponent));
     const uint64_t exponent =
         Base::over_variance(scaled_product<61, 64, 64>(w, (w >> 1) + (uint64_t{base.x} << 60)));
-    const bool passes = y.fraction < chance(exponent, CanHideWidth ? target.scale : kOneQ63);
-    return outcome(static_cast<int32_t>(target.floor + (positive ? z : 0 - z)),
-                   all_of(base.valid, in_cell, !repeats_center, passes));
+    return {target.floor + (positive ? z : 0 - z),
+            refused_unless(all_of(base.valid, in_cell, !repeats_center), y.fraction), exponent,
+            CanHideWidth ? target.scale : kOneQ63};
   }
 };
 
 // Falcon's SamplerZ, for widths below 2.
 struct FalconRule {
-  struct Proposal {
-    uint32_t z;
-    uint64_t chance;  // Q63
-  };
-
   static PQ_INLINE uint64_t scale(Width sigma, uint64_t least_width) {
     return sigma.divide<63>(least_width) << 2;
   }
 
-  static PQ_INLINE Proposal propose(Beat word0, Beat word1, Target target) {
-    const unsigned z0 = tails_above(constants::kFalconTails, word0, static_cast<uint16_t>(word1));
-    const bool positive = is_positive(word1);
+  static PQ_INLINE Proposal propose(AimedWords words, Target target) {
+    const unsigned z0 =
+        tails_above(constants::kFalconTails, words[0], static_cast<uint16_t>(words[1]));
+    const bool positive = is_positive(words[1]);
     const uint64_t from_center =
         (uint64_t{z0} << 56) + (positive ? kOneQ56 - target.center : target.center);
     const uint64_t exponent =
         excess(half_square(scaled_product<61, 64, 62>(from_center, target.inverse)),
                scaled_product<9, 64, 10>(z0 * z0, constants::kFalconBaseExponent));
-    return {target.floor + (positive ? 1 + z0 : 0 - z0), chance(exponent, target.scale)};
-  }
-
-  static PQ_INLINE Beat attempt(AimedWords words, Target target) {
-    const Proposal proposal = propose(words[0], words[1], target);
-    return outcome(static_cast<int32_t>(proposal.z), words[2] >> 1 < proposal.chance);
+    return {target.floor + (positive ? 1 + z0 : 0 - z0), words[2] >> 1, exponent, target.scale};
   }
 };
 
@@ -98,12 +89,15 @@ struct FalconRule {
 struct CosacRule {
   static PQ_INLINE uint64_t scale(Width /*sigma*/, uint64_t /*hiding*/) { return 0; }
 
-  static PQ_INLINE Beat attempt(AimedWords words, Target target) {
+  static PQ_INLINE Proposal propose(AimedWords words, Target target) {
+    return round_normal(half_normal(words[0], words[1]), words[1], words[2], target);
+  }
+
+  static PQ_INLINE Proposal round_normal(uint64_t normal, Beat word1, Beat word2, Target target) {
     const Width sigma = Width::of(target.width, target.inverse);
     const uint64_t peak = sigma.divide<63>(constants::kInverseRootTwoPi) >> sigma.exponent;
-    const uint64_t uniform = words[2] >> 1;
+    const uint64_t uniform = word2 >> 1;
     const bool at_peak = uniform < peak;
-    const uint64_t normal = half_normal(words[0], words[1]);
 
     // Positions are in units of 2^exponent, Q57, from an integer far to the left.
     constexpr uint64_t kOrigin = uint64_t{1} << 62;
@@ -111,15 +105,15 @@ struct CosacRule {
     const uint64_t center = kOrigin + (target.center << 1 >> sigma.exponent);
     const uint64_t nearest = (kOrigin >> point) + (target.center >> 55);
     const uint64_t x = scaled_product<53, 60, 51>(sigma.mantissa, normal);
-    const uint64_t below = (words[1] % 2 == 1 ? center + x : center - x) >> point;
+    const uint64_t below = (word1 % 2 == 1 ? center + x : center - x) >> point;
     const uint64_t z = at_peak ? nearest : below + (below >= nearest ? 1 : 0);
 
     const uint64_t t = sigma.divide<63>(distance(z << point, center) << 1);
     const uint64_t exponent = excess(half_square(t), at_peak ? 0 : half_square(normal << 1));
     const uint64_t rest = kOneQ63 - peak;
     const uint64_t scale = at_peak ? scaled_product<62, 64, 63>(peak, rest) : rest;
-    return outcome(static_cast<int32_t>(target.floor + z - (kOrigin >> point)),
-                   (at_peak ? uniform : uniform - peak) < chance(exponent, scale));
+    return {target.floor + low_half(z - (kOrigin >> point)), at_peak ? uniform : uniform - peak,
+            exponent, scale};
   }
 };
 

@@ -1,0 +1,28 @@
+// The two halves of every trial that needs an exponential.
+#pragma once
+
+#include "kernels/sampler/rejection/fixed_point.hpp"
+#include "kernels/sampler/trials.hpp"
+
+namespace pqaccel {
+namespace kernel {
+
+// A sample, to be accepted if uniform < scale * exp(-exponent).
+struct Proposal {
+  uint32_t sample;
+  uint64_t uniform;   // Q63; at least 1 for a sample that is refused outright
+  uint64_t exponent;  // Q56
+  uint64_t scale;     // Q63
+};
+
+PQ_INLINE uint64_t refused_unless(bool allowed, uint64_t uniform) {
+  return uniform | uint64_t{!allowed} << 63;
+}
+
+PQ_INLINE Beat verdict(Proposal proposal) {
+  return outcome(static_cast<int32_t>(proposal.sample),
+                 proposal.uniform < chance(proposal.exponent, proposal.scale));
+}
+
+}  // namespace kernel
+}  // namespace pqaccel
