@@ -32,10 +32,13 @@ TEST(LweCdtSampler, StepsAtEveryEntry) {
   for (uint32_t entry = 0; entry < set.cdt_entries; ++entry) {
     for (unsigned i = 0; i < 16; ++i) block[i] = set.cdt[entry] + i % 2;
     block[16] = 0xcccc;
-    kernel::Quad samples = 0;
-    kernel::lwe::CdtSampler<Lwe192>().step(block, entry % 4, samples);
+    kernel::Stream<kernel::Quad, 4> quads("quads");
+    ASSERT_EQ(kernel::lwe::CdtSampler<Lwe192>().sample(block, quads), 4U);
     const uint32_t expected[] = {entry, entry + 1, -entry, -(entry + 1)};
-    for (unsigned i = 0; i < 4; ++i) EXPECT_EQ((samples >> 12 * i) % 4096, expected[i] % 4096);
+    for (unsigned quad = 0; quad < 4; ++quad) {
+      const kernel::Quad samples = quads.read();
+      for (unsigned i = 0; i < 4; ++i) EXPECT_EQ((samples >> 12 * i) % 4096, expected[i] % 4096);
+    }
   }
 }
 

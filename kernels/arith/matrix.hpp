@@ -20,6 +20,7 @@ class MatrixMultiplier {
   static constexpr unsigned kLines = Rows / kHeight;
   static constexpr unsigned kRowQuads = Columns / 4;
   static constexpr unsigned kVectorBanks = divide_up(kHeight, 4);
+  static constexpr unsigned kTreeLevels = log2_ceil(kHeight);
 
   static_assert(is_power_of_two(Lanes) && Rows % (4 * kVectorBanks) == 0 && Columns % 4 == 0,
                 "tiles must cover the matrix exactly");
@@ -50,9 +51,10 @@ class MatrixMultiplier {
     for (unsigned cycle = 0; cycle < Rows * Columns / Lanes; ++cycle) {
       PQ_PIPELINE;
       const Quad terms = tile_sums(cycle / kTurns, step / kTurns, step % kTurns);
-      sums = add_quads(step == 0 ? 0 : sums, terms);
+      sums = add_quads(sums, terms);
       const bool last = step + 1 == kLines * kTurns;
       write_if(last, out, sums);
+      sums = last ? 0 : sums;
       step = last ? 0 : step + 1;
     }
   }
@@ -72,7 +74,7 @@ class MatrixMultiplier {
       PQ_PIPELINE;
       const Beat word = respace_fields<VectorBits, kQuadFieldBits, VectorBits>(in.read());
       PQ_UNROLLED for (unsigned bank = 0; bank < kVectorBanks; ++bank) {
-        if (bank == i % kVectorBanks) vector_.at(bank, i / kVectorBanks) = word;
+        vector_.store_if(bank == i % kVectorBanks, bank, i / kVectorBanks, word);
       }
     }
   }
@@ -88,7 +90,7 @@ class MatrixMultiplier {
         terms[bank * kWidth + i] = factor * entry<MatrixBits>(word, turn * kWidth + i);
       }
     }
-    PQ_UNROLLED for (unsigned level = 1; level <= log2_ceil(kHeight); ++level) {
+    PQ_UNROLLED for (unsigned level = 1; level <= kTreeLevels; ++level) {
       PQ_UNROLLED for (unsigned lane = 0; lane < Lanes / 2; ++lane) {
         if (lane < Lanes >> level) terms[lane] += terms[lane + (Lanes >> level)];
       }
@@ -101,7 +103,8 @@ class MatrixMultiplier {
   }
 
   Banks<Uint<4 * MatrixBits>, kHeight, kLines * kRowQuads, MatrixMultiplier, 0> matrix_;
-  Banks<Uint<4 * VectorBits>, kVectorBanks, Rows / 4 / kVectorBanks, MatrixMultiplier, 1> vector_;
+  DealtBanks<Uint<4 * VectorBits>, kVectorBanks, Rows / 4 / kVectorBanks, MatrixMultiplier, 1>
+      vector_;
 };
 
 }  // namespace kernel

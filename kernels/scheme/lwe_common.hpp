@@ -1,8 +1,8 @@
 // What standard LWE's three operations share (docs/lwe.md). `Set` is a parameter set from
 // generated/lwe_types.hpp, and `Lanes` the number of multipliers.
 //
-// Each operation is three stages: one supplies `operands` and `addends`, one multiplies, and one
-// adds. The first runs an item ahead, so its FIFOs are the thesis's double buffer.
+// Each operation supplies `operands` and `addends`, multiplies, and adds, in separate stages. The
+// supply runs an item ahead, so those two FIFOs are the thesis's double buffer.
 #pragma once
 
 #include "kernels/arith/matrix.hpp"
@@ -31,7 +31,7 @@ PQ_INLINE void unpack_quads(Stream<Beat>& in, Stream<Quad>& out, unsigned count)
 unpack_quads:
   for (unsigned i = 0; i < count; ++i) {
     PQ_PIPELINE;
-    write_if(true, out, quads.read(in));
+    out.write(quads.read(in));
   }
 }
 

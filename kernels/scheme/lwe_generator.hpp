@@ -13,26 +13,36 @@ using Seed = Registers<Beat, kSeedBeats>;
 // A block of SHAKE256 is this many words, and then a word of signs.
 constexpr unsigned kBlockWords = kShake256RateBeats - 1;
 
-// A sampler takes kSteps cycles over each block. step() says whether it has finished a quad; a draw
-// is a multiple of kSteps quads. This one is the scheme's: four tables of comparators side by side.
+// A sampler reads its table, if it has one, from the front of the shared block. It is then given
+// the blocks of a stream in turn, and says how many quads of samples it wrote for each.
+//
+// This one is the scheme's: four rows of comparators, which take four cycles over a block.
 template <typename Set>
 class CdtSampler {
  public:
-  static constexpr unsigned kSteps = kBlockWords / 4;
+  PQ_INLINE void load(Stream<Beat>& /*shared*/) {}
+  PQ_INLINE void start_stream() {}
 
-  PQ_INLINE bool step(const KeccakState& block, unsigned step, Quad& samples) {
-    const unsigned signs = static_cast<uint16_t>(block[kBlockWords]) >> (4 * step);
-    samples = 0;
-    PQ_UNROLLED for (unsigned field = 0; field < 4; ++field) {
-      Registers<Beat, kSteps> words;
-      PQ_UNROLLED for (unsigned i = 0; i < kSteps; ++i) words[i] = block[4 * i + field];
-      const uint32_t size = magnitude(words.get(step));
-      samples |= in_quad_field((signs >> field) % 2 != 0 ? -size : size, field);
+  PQ_INLINE unsigned sample(const KeccakState& block, Stream<Quad>& out) {
+  sample_by_cdt:
+    for (unsigned quad = 0; quad < kQuads; ++quad) {
+      PQ_PIPELINE;
+      const unsigned signs = static_cast<uint16_t>(block[kBlockWords]) >> (4 * quad);
+      Quad samples = 0;
+      PQ_UNROLLED for (unsigned field = 0; field < 4; ++field) {
+        Registers<Beat, kQuads> words;
+        PQ_UNROLLED for (unsigned i = 0; i < kQuads; ++i) words[i] = block[4 * i + field];
+        const uint32_t size = magnitude(words.get(quad));
+        samples |= in_quad_field((signs >> field) % 2 != 0 ? -size : size, field);
+      }
+      out.write(samples);
     }
-    return true;
+    return kQuads;
   }
 
  private:
+  static constexpr unsigned kQuads = kBlockWords / 4;
+
   // The entries rise, so the terms telescope to the number exceeded, with no adder.
   static PQ_INLINE uint32_t magnitude(Beat uniform) {
     uint32_t exceeded = 0;
@@ -43,22 +53,22 @@ class CdtSampler {
   }
 };
 
-// What to make of the stream H(tag, index, seed): `operand_quads`, and then `addend_quads`.
+// The first `quads` of the stream H(tag, index, seed): uniform for A, and otherwise noise.
 struct Draw {
   layout::LweTag tag;
   unsigned index;
-  unsigned operand_quads;
-  unsigned addend_quads;
+  unsigned quads;
 };
 
 // Each call of run() is a copy of the hardware, so a stage loops over its draws.
 template <typename Set, typename Sampler>
 class Generator {
  public:
-  PQ_INLINE void run(const Draw& draw, const Seed& seed, Stream<Quad>& operands,
-                     Stream<Quad>& addends) {
+  PQ_INLINE void load(Stream<Beat>& shared) { sampler_.load(shared); }
+
+  PQ_INLINE void run(const Draw& draw, const Seed& seed, Stream<Quad>& out) {
     absorb(layout::lwe_domain(draw.tag, draw.index, Set::kN), seed);
-    Sampler sampler;
+    sampler_.start_stream();
     unsigned done = 0;
   draw_blocks:
     do {
@@ -67,22 +77,13 @@ class Generator {
       draw_uniform:
         for (unsigned i = 0; i < kBlockWords; ++i) {
           PQ_PIPELINE;
-          write_if(true, operands,
-                   respace_fields<kQuadFieldBits, 16, kQuadFieldBits>(state_.get(i)));
+          out.write(respace_fields<kQuadFieldBits, 16, kQuadFieldBits>(state_.get(i)));
         }
         done += kBlockWords;
-      } else if (draw.tag != layout::kLweTagMatrixSeed) {
-      draw_noise:
-        for (unsigned step = 0; step < Sampler::kSteps; ++step) {
-          PQ_PIPELINE;
-          Quad samples = 0;
-          const bool ready = sampler.step(state_, step, samples);
-          write_if(all_of(ready, done < draw.operand_quads), operands, samples);
-          write_if(all_of(ready, done >= draw.operand_quads), addends, samples);
-          done += ready ? 1 : 0;
-        }
+      } else if (draw.quads != 0) {
+        done += sampler_.sample(state_, out);
       }
-    } while (done < draw.operand_quads + draw.addend_quads);
+    } while (done < draw.quads);
   }
 
   // The start of the stream, after a draw of no quads.
@@ -106,7 +107,20 @@ class Generator {
   }
 
   KeccakState state_;
+  Sampler sampler_;
 };
+
+// Passes on a matrix, and then `count` vectors, each of which is followed by its addends.
+template <typename Set>
+PQ_INLINE void deal_quads(Stream<Quad>& drawn, Stream<Quad>& operands, Stream<Quad>& addends,
+                          unsigned columns, uint32_t count) {
+  copy_beats(drawn, operands, Set::kN * columns / 4);
+deal_quads:
+  for (uint32_t item = 0; item < count; ++item) {
+    copy_beats(drawn, operands, Set::kN / 4);
+    copy_beats(drawn, addends, columns / 4);
+  }
+}
 
 }  // namespace lwe
 }  // namespace kernel
