@@ -1,0 +1,16 @@
+// An item is one block of lwe-256. The secret changes the key and the ciphertexts.
+#include "kernels/scheme/lwe_decrypt.hpp"
+
+#include "generated/lwe_types.hpp"
+
+#ifndef __BAMBU__
+#include "rtl/lwe_vectors.hpp"
+
+namespace pqaccel::rtl {
+
+bench::Batch lwe_blocks(const LweSet& set, const bench::LweKeys& keys, const Run& run) {
+  return bench::lwe_decrypt_batch(set, keys.packed_r2, run.count, run.secret);
+}
+
+}  // namespace pqaccel::rtl
+#endif

@@ -1,0 +1,30 @@
+// The vectors of a standard LWE design, which reads `records` and writes `results`. Its one source
+// file includes this and defines lwe_blocks.
+#pragma once
+
+#include "hls_tests/support/lwe_batches.hpp"
+#include "rtl/vectors.hpp"
+
+namespace pqaccel::rtl {
+
+bench::Batch lwe_blocks(const LweSet& set, const bench::LweKeys& keys, const Run& run);
+
+inline bench::Batch lwe_blocks(const Run& run) {
+  const LweSet& set = lwe_set("lwe-256");
+  return lwe_blocks(set, bench::lwe_keys(set, 1 + run.secret), run);
+}
+
+// NOLINTBEGIN(misc-definitions-in-headers)
+void write_inputs(const Run& run) {
+  const bench::Batch batch = lwe_blocks(run);
+  Beats records = beats_in(batch.shared);
+  extend(records, batch.in);
+  write_stream("records", records);
+}
+
+bool outputs_match_model(const Run& run) {
+  return read_stream("results") == beats_in(lwe_blocks(run).expected());
+}
+// NOLINTEND(misc-definitions-in-headers)
+
+}  // namespace pqaccel::rtl
