@@ -20,7 +20,7 @@ inline Batch ml_kem_batch(const model::MlKemKernel& kernel, uint32_t count) {
 }
 
 inline Batch ml_kem_keygen_batch(const MlKemSet& set, uint32_t count) {
-  Random random(count);
+  Random random(1);
   Batch batch = ml_kem_batch(model::ml_kem_keygen(set), count);
   randomize(batch.in.data(), batch.in.size(), random);
   return batch;
