@@ -10,16 +10,6 @@ namespace ml_kem {
 constexpr unsigned kBlockCandidates = 64 * kShake128RateBeats / kQBits;
 constexpr unsigned kBlockRows = kBlockCandidates / kRowWidth;
 
-// FIPS 202, algorithm 5. The register starts as 1.
-PQ_INLINE uint64_t next_iota(uint8_t& lfsr) {
-  uint64_t constant = 0;
-  PQ_UNROLLED for (unsigned j = 0; j < 7; ++j) {
-    constant |= uint64_t{lfsr & 1U} << ((1U << j) - 1);
-    lfsr = (lfsr << 1) ^ (-(lfsr >> 7) & 0x71);
-  }
-  return constant;
-}
-
 // A seed and two indices are one block, so absorbing them is a load of the state.
 PQ_INLINE void start_entry(KeccakState& state, const Seed& seed, unsigned first, unsigned second) {
   state.fill(0);
@@ -71,7 +61,7 @@ squeeze_matrices:
     permute_and_send:
       for (unsigned i = 0; i < kKeccakRounds; ++i) {
         PQ_PIPELINE;
-        keccak_round(state, next_iota(lfsr));
+        keccak_round(state, next_round_constant(lfsr));
         write_if(has_block, candidates, block.get(i));
       }
     send_rest:
@@ -90,11 +80,16 @@ squeeze_matrices:
   }
 }
 
+// lanes < 8. Two shifts, since one of 64 bits is undefined.
+PQ_INLINE Beat drop_lanes(Beat row, unsigned lanes) {
+  return row >> (kFieldBits / 2 * lanes) >> (kFieldBits / 2 * lanes);
+}
+
 // A stage: closes the gaps that the candidates of q or more leave, and drops each entry's surplus.
 inline void keep_residues(Stream<Beat>& candidates, Stream<Beat>& matrix, uint32_t count) {
   const Mode mode = read_mode(candidates);
   const uint64_t entries = uint64_t{key_count(mode, count)} * (mode.rank * mode.rank);
-  Beat partial = 0;  // the last kept % kRowWidth residues
+  Beat recent = 0;  // the last four residues
   unsigned kept = 0;
 sift_blocks:
   for (uint64_t entry = 0; entry < entries;) {
@@ -102,24 +97,23 @@ sift_blocks:
     for (unsigned i = 0; i < kBlockRows; ++i) {
       PQ_PIPELINE;
       const Beat offered = candidates.read();
-      Beat residues = 0;
+      Beat residues = 0;  // in its top lanes
       unsigned added = 0;
       PQ_UNROLLED for (unsigned lane = 0; lane < kRowWidth; ++lane) {
-        const uint32_t candidate = residue_at(offered, kRowWidth - 1 - lane);
-        residues = candidate < kQ ? residues << kFieldBits | candidate : residues;
+        const uint32_t candidate = residue_at(offered, lane);
+        const Beat appended = residues >> kFieldBits | in_lane(candidate, kRowWidth - 1);
+        residues = candidate < kQ ? appended : residues;
         added += candidate < kQ ? 1 : 0;
       }
-      const unsigned held = kept % kRowWidth;
-      const bool fills = held + added >= kRowWidth;
-      const Beat row = partial | residues << (kFieldBits * held);
-      write_if(all_of(fills, kept < kN), matrix, row);
-      partial = fills ? residues >> kFieldBits >> (kFieldBits * (kRowWidth - 1 - held)) : row;
       kept += added;
+      const unsigned beyond = kept % kRowWidth;  // the last whole row
+      const Beat older = drop_lanes(recent, (added - beyond) % 8);
+      recent = drop_lanes(recent, added) | residues;
+      write_if(all_of(beyond < added, kept < kN + kRowWidth), matrix,
+               older | recent << (kFieldBits * beyond));
     }
-    const bool complete = kept >= kN;
-    entry += complete ? 1 : 0;
-    partial = complete ? 0 : partial;
-    kept = complete ? 0 : kept;
+    entry += kept >= kN ? 1 : 0;
+    kept = kept >= kN ? 0 : kept;
   }
 }
 
