@@ -1,7 +1,9 @@
 // Ring-TESLA's items as kernel records.
-#include "host/base/text.hpp"
 #include "host/model/tesla.hpp"
+
+#include "host/base/text.hpp"
 #include "host/scheme/key_per_item.hpp"
+#include "host/scheme/record_messages.hpp"
 #include "host/scheme/sponge.hpp"
 
 namespace pqaccel {
@@ -10,16 +12,8 @@ namespace {
 using namespace layout;
 
 constexpr size_t kSeedBytes = sizeof(TeslaKeygenInput::seed);
-constexpr size_t kDigestBytes = 64;
 constexpr uint64_t kTwoProducts = uint64_t{2} * kTeslaN * kTeslaN;
 constexpr uint64_t kSignWork = 4 * kTwoProducts;
-
-// Every loop's bound is reached with probability below 2^-128, so reaching one is a fault.
-void require_ok(uint32_t status, const Job& job) {
-  if (status != kOk) {
-    throw DeviceError(join(job.kernel, " gave up on an item; run pqaccel selftest on this device"));
-  }
-}
 
 class Keygen final : public Operation {
  public:
@@ -39,7 +33,7 @@ class Keygen final : public Operation {
           assign(item[Field::kSecretKey], in.seed);
         },
         [&](Item& item, const TeslaKeygenOutput& out) {
-          require_ok(out.result.status, job_);
+          require_finished(out.result.status, job_);
           assign(item[Field::kPublicKey], {out.public_key, set_.public_key_bytes()});
         });
   }
@@ -51,7 +45,7 @@ class Keygen final : public Operation {
         [&](size_t, const uint8_t* out) {
           static_cast<TeslaKeygenOutput&>(keys) = *reinterpret_cast<const TeslaKeygenOutput*>(out);
         });
-    require_ok(keys.result.status, job_);
+    require_finished(keys.result.status, job_);
     return keys;
   }
 
@@ -60,7 +54,7 @@ class Keygen final : public Operation {
   Job job_;
 };
 
-// What signing and verification share: a message travels in its record, or else as its digest.
+// What signing and verification share.
 class MessageOperation : public Operation {
  public:
   const Job& main_job() const final { return job_; }
@@ -74,22 +68,11 @@ class MessageOperation : public Operation {
 
   template <typename In, typename Out, typename Pack, typename Unpack>
   void run(Executor& executor, const Items& items, Pack&& pack, Unpack&& unpack) const {
-    const Items long_ones = select(items, is_long);
-    std::vector<PrefixedMessage> messages;
-    for (const Item* item : long_ones) messages.push_back({prefix_, (*item)[Field::kMessage]});
-    SecretBytes digests;
-    naming_items(long_ones,
-                 [&] { digests = hash_each(executor, kShake256, messages, kDigestBytes); });
-
-    const uint8_t* next_digest = digests.data();
+    RecordMessages messages(
+        executor, items, bodies_of(items), {}, kTeslaShortMessageBytes,
+        [&](const Items& long_ones) { return std::vector(long_ones.size(), prefix_); });
     const auto pack_with_message = [&](const Item& item, In& in) {
-      ByteView bytes = item[Field::kMessage];
-      if (is_long(item))
-        bytes = {std::exchange(next_digest, next_digest + kDigestBytes), kDigestBytes};
-      TeslaMessage& message = pack(item, in);
-      message.length = bytes.size();
-      message.is_digest = is_long(item) || item.message_is_digest ? 1 : 0;
-      std::copy(bytes.begin(), bytes.end(), message.bytes);
+      messages.pack_next(pack(item, in));
     };
     run_items<In, Out>(executor, job_, items, pack_with_message, unpack);
   }
@@ -98,12 +81,8 @@ class MessageOperation : public Operation {
   Job job_;
 
  private:
-  static bool is_long(const Item& item) {
-    return item[Field::kMessage].size() > kTeslaShortMessageBytes;
-  }
-
   void digest_message(Executor& executor, Input& input, Item& item) const final {
-    item[Field::kMessage] = hash_stream(executor, kShake256, prefix_, input, kDigestBytes);
+    item[Field::kMessage] = hash_stream(executor, kShake256, prefix_, input, kMessageDigestBytes);
   }
 
   SecretBytes prefix_;
@@ -124,7 +103,7 @@ class Sign final : public MessageOperation {
           return in;
         },
         [&](Item& item, const TeslaSignature& out) {
-          require_ok(out.status, job_);
+          require_finished(out.status, job_);
           SecretBytes& signature = item[Field::kSignature];
           signature.reserve(set_.signature_bytes());
           assign(signature, {out.z, set_.z_bytes()});

@@ -1,0 +1,14 @@
+#include "hls_tests/support/launch.hpp"
+#include "hls_tests/support/ml_dsa_batches.hpp"
+
+PQ_DECLARE_TOP(PQ_KERNEL);
+
+namespace pqaccel::bench {
+
+PQ_BENCH(MatchesTheModelLaunchAfterLaunch) {
+  const MlDsaSet& set = ml_dsa_set(PQ_SET::kName);
+  EXPECT_TRUE(matches_model(PQ_TOP(PQ_KERNEL), dsa::seeds_batch(set, {})));
+  EXPECT_TRUE(matches_model(PQ_TOP(PQ_KERNEL), dsa::seeds_batch(set, {1, 2, 3})));
+}
+
+}  // namespace pqaccel::bench

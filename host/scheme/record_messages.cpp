@@ -1,0 +1,50 @@
+#include "host/scheme/record_messages.hpp"
+
+#include "host/base/text.hpp"
+#include "host/scheme/sponge.hpp"
+#include "kernels/interface/launch.hpp"
+
+namespace pqaccel {
+
+RecordMessages::RecordMessages(Executor& executor, const Items& items,
+                               std::vector<MessageBody> bodies, ByteView header, size_t room,
+                               const KeyPrefixes& key_prefixes)
+    : bodies_(std::move(bodies)), header_(header) {
+  Items long_ones;
+  std::vector<MessageBody*> long_bodies;
+  for (size_t i = 0; i < items.size(); ++i) {
+    if (bodies_[i].is_digest || header.size() + bodies_[i].bytes.size() <= room) continue;
+    long_ones.push_back(items[i]);
+    long_bodies.push_back(&bodies_[i]);
+  }
+  if (long_ones.empty()) return;
+
+  std::vector<SecretBytes> prefixes = key_prefixes(long_ones);
+  std::vector<PrefixedMessage> messages;
+  for (size_t i = 0; i < long_ones.size(); ++i) {
+    append(prefixes[i], header);
+    messages.push_back({prefixes[i], long_bodies[i]->bytes});
+  }
+  naming_items(long_ones,
+               [&] { digests_ = hash_each(executor, kShake256, messages, kMessageDigestBytes); });
+  for (size_t i = 0; i < long_ones.size(); ++i) {
+    *long_bodies[i] = {{&digests_[i * kMessageDigestBytes], kMessageDigestBytes}, true};
+  }
+}
+
+std::vector<MessageBody> bodies_of(const Items& items) {
+  std::vector<MessageBody> bodies;
+  bodies.reserve(items.size());
+  for (const Item* item : items) {
+    bodies.push_back({(*item)[Field::kMessage], item->message_is_digest});
+  }
+  return bodies;
+}
+
+void require_finished(uint32_t status, const Job& job) {
+  if (status != layout::kOk) {
+    throw DeviceError(join(job.kernel, " gave up on an item; run pqaccel selftest on this device"));
+  }
+}
+
+}  // namespace pqaccel

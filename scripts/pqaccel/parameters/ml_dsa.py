@@ -1,0 +1,73 @@
+"""The ML-DSA parameter sets and the sizes derived from them (FIPS 204, section 4)."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from pqaccel.toml import read_toml
+
+N = 256
+Q = 8380417
+ROOT_OF_UNITY = 1753
+DROPPED_BITS = 13
+
+
+def _packed_bytes(polynomials: int, bits: int) -> int:
+    return polynomials * N * bits // 8
+
+
+@dataclass(frozen=True)
+class MlDsaSet:
+    name: str
+    k: int
+    l: int  # noqa: E741 (the standard's name)
+    eta: int
+    tau: int
+    gamma1: int
+    high_parts: int
+    omega: int
+    strength: int
+    oid_arc: int
+    core_svp: tuple[int, int]
+
+    @property
+    def type_name(self) -> str:
+        return self.name.title().replace("-", "")
+
+    @property
+    def gamma2(self) -> int:
+        return (Q - 1) // (2 * self.high_parts)
+
+    @property
+    def eta_bits(self) -> int:
+        return (2 * self.eta).bit_length()
+
+    @property
+    def z_bits(self) -> int:
+        return self.gamma1.bit_length()
+
+    @property
+    def commitment_bytes(self) -> int:
+        return self.strength // 4
+
+    @property
+    def public_key_bytes(self) -> int:
+        return 32 + _packed_bytes(self.k, Q.bit_length() - DROPPED_BITS)
+
+    @property
+    def secret_key_bytes(self) -> int:
+        small = _packed_bytes(self.k + self.l, self.eta_bits)
+        return 128 + small + _packed_bytes(self.k, DROPPED_BITS)
+
+    @property
+    def signature_bytes(self) -> int:
+        return self.commitment_bytes + _packed_bytes(self.l, self.z_bits) + self.omega + self.k
+
+
+@cache
+def ml_dsa_sets() -> dict[str, MlDsaSet]:
+    rows = read_toml(Path(__file__).with_name("ml_dsa.toml"))
+    return {
+        name: MlDsaSet(name=name, **{**row, "core_svp": tuple(row["core_svp"])})
+        for name, row in rows.items()
+    }

@@ -1,0 +1,44 @@
+"""The ML-DSA sets as C++."""
+
+from pqaccel.parameters.ml_dsa import DROPPED_BITS, ROOT_OF_UNITY, MlDsaSet, N, Q, ml_dsa_sets
+
+COMMON = {"kMlDsaN": N, "kMlDsaQ": Q, "kMlDsaRoot": ROOT_OF_UNITY, "kMlDsaD": DROPPED_BITS}
+
+
+def scalars(row: MlDsaSet) -> dict[str, int]:
+    """In the order of the members of the host's MlDsaSet."""
+    return {
+        "kK": row.k,
+        "kL": row.l,
+        "kEta": row.eta,
+        "kTau": row.tau,
+        "kBeta": row.tau * row.eta,
+        "kGamma1": row.gamma1,
+        "kGamma2": row.gamma2,
+        "kHighParts": row.high_parts,
+        "kOmega": row.omega,
+        "kEtaBits": row.eta_bits,
+        "kZBits": row.z_bits,
+        "kHighBits": (row.high_parts - 1).bit_length(),
+        "kCommitmentBytes": row.commitment_bytes,
+        "kPublicKeyBytes": row.public_key_bytes,
+        "kSecretKeyBytes": row.secret_key_bytes,
+        "kSignatureBytes": row.signature_bytes,
+    }
+
+
+def _constants(prefix: str, values: dict[str, int]) -> str:
+    return "".join(f"{prefix}constexpr uint32_t {n} = {value};\n" for n, value in values.items())
+
+
+def files() -> dict[str, str]:
+    types, rows = _constants("", COMMON), ""
+    for row in ml_dsa_sets().values():
+        types += (
+            f'\nstruct {row.type_name} {{\n  static constexpr const char* kName = "{row.name}";\n'
+            f"{_constants('  static ', scalars(row))}}};\n"
+        )
+        values = [*scalars(row).values(), row.oid_arc, row.strength, *row.core_svp]
+        rows += f'{{"{row.name}", {", ".join(map(str, values))}}},\n'
+    header = f"#pragma once\n\n#include <cstdint>\n\nnamespace pqaccel {{\n\n{types}\n}}\n"
+    return {"ml_dsa_types.hpp": header, "ml_dsa_rows.inc": rows}
