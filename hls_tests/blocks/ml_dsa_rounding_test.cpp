@@ -43,6 +43,7 @@ class MlDsaRounding : public testing::Test {
   }
 
   const MlDsaSet& set = ml_dsa_set(Set::kName);
+  const kernel::ml_dsa::Set kernel_set = kernel::ml_dsa::set_with(Set::kK);
 };
 
 using BothGamma2s = testing::Types<MlDsa44, MlDsa87>;
@@ -56,7 +57,7 @@ TYPED_TEST(MlDsaRounding, DecomposesEveryResidue) {
     for (uint32_t i = 0; i < kMlDsaN; ++i) {
       w[i] = (first + i) % kQ;
       const auto expected = this->decompose(w[i]);
-      const auto parts = kernel::ml_dsa::decompose<TypeParam>(w[i]);
+      const auto parts = kernel::ml_dsa::decompose(this->kernel_set, w[i]);
       if (std::pair(parts.high, parts.low) != expected) FAIL() << "the kernel, at " << w[i];
       high[i] = expected.first;
       low[i] = expected.second;
@@ -79,7 +80,7 @@ TYPED_TEST(MlDsaRounding, HintsAtAndBesideGamma2RecoverEveryHighPart) {
     const uint32_t shifted = residue(middle + low);
     const bool hint = this->decompose(shifted).first != this->decompose(r).first;
     EXPECT_EQ(this->use_hint(hint, shifted), static_cast<uint32_t>(high));
-    EXPECT_EQ(kernel::ml_dsa::make_hint<TypeParam>(r, residue(low - low / 2)), hint);
+    EXPECT_EQ(kernel::ml_dsa::make_hint(this->kernel_set, r, residue(low - low / 2)), hint);
     model::test::on_every_unit([&] {
       const std::vector<uint32_t> lows(kMlDsaN, low);
       Bytes highs(kMlDsaN, high), hints(kMlDsaN);
@@ -95,7 +96,7 @@ TYPED_TEST(MlDsaRounding, UsesEitherHintAtEveryEdge) {
     const uint32_t r = residue(high * 2 * this->kGamma2 + low);
     for (const bool hint : {false, true}) {
       const uint32_t expected = this->use_hint(hint, r);
-      EXPECT_EQ(kernel::ml_dsa::use_hint<TypeParam>(hint, r), expected);
+      EXPECT_EQ(kernel::ml_dsa::use_hint(this->kernel_set, hint, r), expected);
       model::test::on_every_unit([&] {
         const std::vector<uint32_t> w(kMlDsaN, r);
         Bytes hints(kMlDsaN, hint), highs(kMlDsaN);

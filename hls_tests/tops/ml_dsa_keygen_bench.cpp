@@ -6,9 +6,10 @@ PQ_DECLARE_TOP(PQ_KERNEL);
 namespace pqaccel::bench {
 
 PQ_BENCH(MatchesTheModelLaunchAfterLaunch) {
-  const MlDsaSet& set = ml_dsa_set(PQ_SET::kName);
-  EXPECT_TRUE(matches_model(PQ_TOP(PQ_KERNEL), dsa::seeds_batch(set, {})));
-  EXPECT_TRUE(matches_model(PQ_TOP(PQ_KERNEL), dsa::seeds_batch(set, {1, 2, 3})));
+  for (const MlDsaSet& set : ml_dsa_sets()) {
+    EXPECT_TRUE(matches_model(PQ_TOP(PQ_KERNEL), dsa::seeds_batch(set, {})));
+    EXPECT_TRUE(matches_model(PQ_TOP(PQ_KERNEL), dsa::seeds_batch(set, {1, 2, 3})));
+  }
 }
 
 }  // namespace pqaccel::bench

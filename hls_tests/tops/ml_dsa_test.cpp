@@ -6,30 +6,17 @@
 #include "hls_tests/support/ml_dsa_batches.hpp"
 #include "host/model/tests/support.hpp"
 
-PQ_DECLARE_TOP(ml_dsa_44_keygen_v1);
-PQ_DECLARE_TOP(ml_dsa_44_sign_v1);
-PQ_DECLARE_TOP(ml_dsa_44_verify_v1);
-PQ_DECLARE_TOP(ml_dsa_65_keygen_v1);
-PQ_DECLARE_TOP(ml_dsa_65_sign_v1);
-PQ_DECLARE_TOP(ml_dsa_65_verify_v1);
-PQ_DECLARE_TOP(ml_dsa_87_keygen_v1);
-PQ_DECLARE_TOP(ml_dsa_87_sign_v1);
-PQ_DECLARE_TOP(ml_dsa_87_verify_v1);
+PQ_DECLARE_TOP(ml_dsa_keygen_v1);
+PQ_DECLARE_TOP(ml_dsa_sign_v1);
+PQ_DECLARE_TOP(ml_dsa_verify_v1);
 
 namespace pqaccel::bench::dsa {
 namespace {
 
 using model::test::on_every_unit;
-using Top = decltype(&ml_dsa_44_sign_v1);
+using Top = decltype(&ml_dsa_sign_v1);
 
-struct Level {
-  const char* name;
-  Top keygen, sign, verify;
-};
-
-void PrintTo(const Level& level, std::ostream* out) { *out << level.name; }
-
-class MlDsa : public testing::TestWithParam<Level> {
+class MlDsa : public testing::TestWithParam<std::string> {
  protected:
   // The kernel's output, which every unit of the model must give too.
   template <typename MakeBatch>
@@ -46,26 +33,21 @@ class MlDsa : public testing::TestWithParam<Level> {
   }
 
   bool verifies(const Aligned& signature, uint64_t message = 0) const {
-    Aligned out = agreed(GetParam().verify, [&] { return claim(set, signature, message); });
+    Aligned out = agreed(ml_dsa_verify_v1, [&] { return claim(set, signature, message); });
     return record_at<layout::StatusWord>(out).status == layout::kOk;
   }
 
-  const MlDsaSet& set = ml_dsa_set(GetParam().name);
+  const MlDsaSet& set = ml_dsa_set(GetParam());
   const Keys keys = keys_of(set);
 };
 
-INSTANTIATE_TEST_SUITE_P(
-    Levels, MlDsa,
-    testing::Values(Level{"ml-dsa-44", ml_dsa_44_keygen_v1, ml_dsa_44_sign_v1, ml_dsa_44_verify_v1},
-                    Level{"ml-dsa-65", ml_dsa_65_keygen_v1, ml_dsa_65_sign_v1, ml_dsa_65_verify_v1},
-                    Level{"ml-dsa-87", ml_dsa_87_keygen_v1, ml_dsa_87_sign_v1,
-                          ml_dsa_87_verify_v1}));
+INSTANTIATE_TEST_SUITE_P(Levels, MlDsa, testing::Values("ml-dsa-44", "ml-dsa-65", "ml-dsa-87"));
 
 TEST_P(MlDsa, BatchesPassTheGroupsAndTheLanes) {
-  agreed(GetParam().sign, [&] { return signing_batch(set, keys.secret_key, 67); });
-  agreed(GetParam().sign, [&] { return signing_batch(set, {}, 10); });
+  agreed(ml_dsa_sign_v1, [&] { return signing_batch(set, keys.secret_key, 67); });
+  agreed(ml_dsa_sign_v1, [&] { return signing_batch(set, {}, 10); });
   for (const bool key_per_item : {false, true}) {
-    Aligned out = agreed(GetParam().verify, [&] { return verifying_batch(set, key_per_item, 11); });
+    Aligned out = agreed(ml_dsa_verify_v1, [&] { return verifying_batch(set, key_per_item, 11); });
     for (size_t i = 0; i < 11; ++i) {
       EXPECT_EQ(record_at<layout::StatusWord>(out, i).status,
                 i % 2 == 0 ? layout::kOk : layout::kInvalid);
@@ -139,7 +121,7 @@ TEST_P(MlDsa, RefusesZOnTheBoundAndTakesItJustInside) {
     EXPECT_EQ(record_at<layout::StatusWord>(verdict).status, layout::kOk);
     EXPECT_EQ(verifies(signature, message), std::abs(z) < bound) << z;
     Aligned ours =
-        agreed(GetParam().sign, [&] { return signing_batch(set, keys.secret_key, 1, message); });
+        agreed(ml_dsa_sign_v1, [&] { return signing_batch(set, keys.secret_key, 1, message); });
     ours.resize(set.signature_bytes);
     EXPECT_EQ(ours == signature, std::abs(z) < bound) << z;
   }
@@ -148,8 +130,8 @@ TEST_P(MlDsa, RefusesZOnTheBoundAndTakesItJustInside) {
 // In ML-DSA-65, seed 31 has four rejections in one entry of A. Seed 10063 needs a third block for a
 // polynomial of s2, as about one seed in 15,000 does.
 TEST_P(MlDsa, SamplesPastTheUsualBlocks) {
-  agreed(GetParam().keygen, [&] { return seeds_batch(set, {1, 2, 31, 4, 10063, 6, 7, 8, 10063}); });
-  agreed(GetParam().sign, [&] { return signing_batch(set, {}, 1, 31); });
+  agreed(ml_dsa_keygen_v1, [&] { return seeds_batch(set, {1, 2, 31, 4, 10063, 6, 7, 8, 10063}); });
+  agreed(ml_dsa_sign_v1, [&] { return signing_batch(set, {}, 1, 31); });
 }
 
 TEST(MlDsaSeeds, TheRareOneNeedsAThirdBlock) {
@@ -166,10 +148,10 @@ TEST(MlDsaSeeds, TheRareOneNeedsAThirdBlock) {
 // Message 0 fills its record, and message 1 is empty.
 TEST_P(MlDsa, AShortMessageShowsNothingOfALongOneBeforeIt) {
   const Batch both = signing_batch(set, keys.secret_key, 2);
-  const Aligned out = launch(GetParam().sign, both);
+  const Aligned out = launch(ml_dsa_sign_v1, both);
   const Aligned second(out.begin() + both.out_record_bytes, out.end());
   EXPECT_TRUE(second ==
-              agreed(GetParam().sign, [&] { return signing_batch(set, keys.secret_key, 1, 1); }));
+              agreed(ml_dsa_sign_v1, [&] { return signing_batch(set, keys.secret_key, 1, 1); }));
 }
 
 // Noise puts lengths, keys and hints out of range.
@@ -184,9 +166,9 @@ TEST_P(MlDsa, NoOutputDependsOnWhatMemoryHeldBefore) {
       EXPECT_TRUE(launch(top, batch) == after_a_secret) << noise;
     }
   };
-  check(GetParam().keygen, seeds_batch(set, {1}));
-  check(GetParam().sign, signing_batch(set, {}, 2));
-  check(GetParam().verify, verifying_batch(set, true, 2));
+  check(ml_dsa_keygen_v1, seeds_batch(set, {1}));
+  check(ml_dsa_sign_v1, signing_batch(set, {}, 2));
+  check(ml_dsa_verify_v1, verifying_batch(set, true, 2));
 }
 
 // A new key for every 500 messages. The kernels and the model each do every round.
@@ -195,14 +177,14 @@ TEST_P(MlDsa, DISABLED_SlowSignsAndVerifies50000Messages) {
   for (uint32_t first = 0; first < kRounds; first += kPerKey) {
     const Keys pair = keys_of(set, first);
     const Batch signing = signing_batch(set, pair.secret_key, kPerKey, first);
-    const Aligned signatures = launch(GetParam().sign, signing);
+    const Aligned signatures = launch(ml_dsa_sign_v1, signing);
     ASSERT_TRUE(agrees_with_model(signatures, signing)) << first;
     Batch verifying = empty_batch(model::ml_dsa_verify(set, pair.public_key));
     for (uint32_t i = 0; i < kPerKey; ++i) {
       add_record(verifying, {bytes_of(message_of(first + i)),
                              {&signatures[i * signing.out_record_bytes], set.signature_bytes}});
     }
-    Aligned verdicts = launch(GetParam().verify, verifying);
+    Aligned verdicts = launch(ml_dsa_verify_v1, verifying);
     ASSERT_TRUE(agrees_with_model(verdicts, verifying)) << first;
     for (uint32_t i = 0; i < kPerKey; ++i) {
       ASSERT_EQ(record_at<layout::StatusWord>(verdicts, i).status, layout::kOk) << first + i;

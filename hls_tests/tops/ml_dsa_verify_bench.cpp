@@ -6,10 +6,12 @@ PQ_DECLARE_TOP(PQ_KERNEL);
 namespace pqaccel::bench {
 
 PQ_BENCH(MatchesTheModelLaunchAfterLaunch) {
-  const MlDsaSet& set = ml_dsa_set(PQ_SET::kName);
-  for (const bool key_per_item : {false, true}) {
-    for (const uint32_t count : {0, 7}) {
-      EXPECT_TRUE(matches_model(PQ_TOP(PQ_KERNEL), dsa::verifying_batch(set, key_per_item, count)));
+  for (const MlDsaSet& set : ml_dsa_sets()) {
+    for (const bool key_per_item : {false, true}) {
+      for (const uint32_t count : {0, 7}) {
+        EXPECT_TRUE(
+            matches_model(PQ_TOP(PQ_KERNEL), dsa::verifying_batch(set, key_per_item, count)));
+      }
     }
   }
 }

@@ -36,8 +36,10 @@ SecretBytes with_slack(ByteView key) {
   return bytes;
 }
 
-MlDsaLaunch ml_dsa_launch(ByteView key, MlDsaRecords records, RecordFunction function) {
-  SecretBytes shared = secret_copy(bytes_of(layout::MlDsaShared{records.key_bytes != 0, {}}));
+MlDsaLaunch ml_dsa_launch(ByteView key, const MlDsaPlan& plan, RecordFunction function) {
+  const MlDsaRecords& records = plan.records;
+  SecretBytes shared =
+      secret_copy(bytes_of(layout::MlDsaShared{plan.set.k, records.key_bytes != 0, {}}));
   append(shared, key);
   shared.resize(layout::padded_bytes(shared.size()));
   return {std::move(shared), records.key_bytes, records.in_bytes, records.out_bytes,
@@ -53,7 +55,7 @@ MlDsaRecords keygen_records(const MlDsaSet& set) {
 
 MlDsaLaunch ml_dsa_keygen(const MlDsaSet& set) {
   const auto plan = make_ml_dsa_plan<MlDsaPlan>(set, keygen_records(set));
-  return ml_dsa_launch({}, plan->records, record_function(routines<MlDsaRoutines>().keygen, plan));
+  return ml_dsa_launch({}, *plan, record_function(routines<MlDsaRoutines>().keygen, plan));
 }
 
 MlDsaLaunch ml_dsa_sign(const MlDsaSet& set, ByteView secret_key) {
@@ -64,7 +66,7 @@ MlDsaLaunch ml_dsa_sign(const MlDsaSet& set, ByteView secret_key) {
   const MlDsaRoutines& unit = routines<MlDsaRoutines>();
   if (key_bytes == 0) unit.prepare_sign(*plan, with_slack(secret_key).data());
   wipe_stack();
-  return ml_dsa_launch(secret_key, plan->records, record_function(unit.sign, plan));
+  return ml_dsa_launch(secret_key, *plan, record_function(unit.sign, plan));
 }
 
 MlDsaLaunch ml_dsa_verify(const MlDsaSet& set, ByteView public_key) {
@@ -74,7 +76,7 @@ MlDsaLaunch ml_dsa_verify(const MlDsaSet& set, ByteView public_key) {
       set, {key_bytes, key_bytes + rest, sizeof(layout::StatusWord)});
   const MlDsaRoutines& unit = routines<MlDsaRoutines>();
   if (key_bytes == 0) unit.prepare_verify(*plan, with_slack(public_key).data());
-  return ml_dsa_launch(public_key, plan->records, record_function(unit.verify, plan));
+  return ml_dsa_launch(public_key, *plan, record_function(unit.verify, plan));
 }
 
 Bytes ml_dsa_public_key(const MlDsaSet& set, ByteView secret_key) {

@@ -31,8 +31,9 @@ constexpr unsigned padded_bytes(unsigned bytes) {
 }
 
 struct MlDsaShared {
+  uint32_t k;             // 4, 6 or 8, which names the parameter set
   uint32_t key_per_item;  // 0 or 1; key generation ignores it
-  uint8_t padding[60];
+  uint8_t padding[56];
 };
 
 struct MlDsaSeed {

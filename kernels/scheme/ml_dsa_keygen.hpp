@@ -1,4 +1,4 @@
-// ML-DSA key generation (algorithm 6), one key at a time. Sampling takes nearly all of the time and
+// ML-DSA key generation (algorithm 6), one key at a time. Sampling takes most of the time and
 // shares one Keccak core with the two hashes; only t = A * s1 + s2 runs as dataflow.
 #pragma once
 
@@ -9,121 +9,113 @@ namespace pqaccel {
 namespace kernel {
 namespace ml_dsa {
 
-template <typename Set>
-using PackedSecrets = Ram<Beat, Sizes<Set>::kSmallSecrets, Set>;
-template <typename Set>
-using PackedT0 = Ram<Beat, packed_beats(Set::kK, kT0Bits), Set>;
-template <typename Set>
-using PublicKeyHash = HashBuffer<Sizes<Set>::kPublicKey>;
+using PackedSecrets = Ram<Beat, kLargest.small_secrets, Set>;
+using PackedT0 = Ram<Beat, packed_beats(kLargest.k, kT0Bits), Set>;
+using PublicKeyHash = HashBuffer<kLargest.public_key>;
 
-template <typename Set>
-void unpack_secrets(const PackedSecrets<Set>& secrets, Stream<Beat>& s1, Stream<Beat>& s2) {
-  BitUnpacker<2 * Set::kEtaBits> fields;
+inline void unpack_secrets(const PackedSecrets& secrets, Stream<Beat>& s1, Stream<Beat>& s2,
+                           uint32_t k) {
+  const Set set = set_with(k);
+  SecretUnpacker fields(set.eta_bits);
+  begin_run(s1, RunOf::kItem, set.l);
 unpack_s1:
-  for (unsigned i = 0; i < Set::kL * kPairs; ++i) {
+  for (unsigned i = 0; i < set.l * kPairs; ++i) {
     PQ_PIPELINE;
-    s1.write(residues_of<Set::kEtaBits>(fields.read(secrets, 0), Set::kEta));
+    s1.write(residues_of(fields.read(secrets, 0), set.eta));
   }
-  Forward::flush(s1);
+  end_run(s1);
 unpack_s2:
-  for (unsigned i = 0; i < Set::kK * kPairs; ++i) {
+  for (unsigned i = 0; i < set.k * kPairs; ++i) {
     PQ_PIPELINE;
-    s2.write(residues_of<Set::kEtaBits>(fields.read(secrets, 0), Set::kEta));
+    s2.write(residues_of(fields.read(secrets, 0), set.eta));
   }
 }
 
-template <typename Set>
-void multiply_once(Matrix<Set::kK, Set::kL>& matrix, Stream<Beat>& spectra,
-                   Stream<Beat>& products) {
-  matrix.multiply(spectra, products);
+inline void multiply_s1(MatrixA& matrix, Stream<Beat>& spectra, Stream<Beat>& products,
+                        uint32_t k) {
+  const Set set = set_with(k);
+  matrix.multiply(set.k, set.l, spectra, products);
 }
 
 // Adds s2, and applies Power2Round (algorithm 35). t1 goes to its place in the public key.
-template <typename Set>
-void round_sums(Stream<Beat>& images, Stream<Beat>& s2, PublicKeyHash<Set>& public_key,
-                PackedT0<Set>& t0) {
-  BitPacker<2 * kT1Bits> high_parts;
-  BitPacker<2 * kT0Bits> low_parts;
+inline void round_sums(Stream<Beat>& images, Stream<Beat>& s2, PublicKeyHash& public_key,
+                       PackedT0& t0, uint32_t k) {
+  const Set set = set_with(k);
+  PairPacker<kT1Bits> high_parts;
+  PairPacker<kT0Bits> low_parts;
 round_sums:
-  for (unsigned i = 0; i < Set::kK * kPairs; ++i) {
+  for (unsigned i = 0; i < set.k * kPairs; ++i) {
     PQ_PIPELINE;
     const Beat image = images.read();
     const Beat noise = s2.read();
-    uint32_t highs = 0;
-    uint32_t lows = 0;
-    PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
-      const uint32_t t = reduce_once(half_of(image, half) + half_of(noise, half), kQ);
-      highs |= (t + kT0Offset - 1) >> kT0Bits << (half * kT1Bits);
-      lows |= ((kT0Offset - t) & low_mask(kT0Bits)) << (half * kT0Bits);
-    }
-    high_parts.write(public_key, kSeedBeats, highs);
-    low_parts.write(t0, 0, lows);
+    const uint32_t first = reduce_once(half_of(image, 0) + half_of(noise, 0), kQ);
+    const uint32_t second = reduce_once(half_of(image, 1) + half_of(noise, 1), kQ);
+    const Beat raised = join_halves(first + kT0Offset - 1, second + kT0Offset - 1);
+    high_parts.write(public_key, kSeedBeats, raised >> kT0Bits);
+    low_parts.write(t0, 0, join_halves(kT0Offset - first, kT0Offset - second));
   }
 }
 
-template <typename Set>
-void compute_t(const PackedSecrets<Set>& secrets, Matrix<Set::kK, Set::kL>& matrix,
-               PublicKeyHash<Set>& public_key, PackedT0<Set>& t0) {
+inline void compute_t(const PackedSecrets& secrets, MatrixA& matrix, PublicKeyHash& public_key,
+                      PackedT0& t0, uint32_t k) {
   PQ_HLS(DATAFLOW);
+  constexpr uint32_t kOneItem = 1;
   Stream<Beat, 32> s1("s1");
   Stream<Beat, 32> s2("s2");
   Stream<Beat, 32> spectra("spectra");
   Stream<Beat, 32> products("products");
   Stream<Beat, 32> images("images");
-  constexpr uint32_t kNoKeys = 0;
-  constexpr uint32_t kOneItem = 1;
-  PQ_STAGE(unpack_secrets<Set>(secrets, s1, s2));
-  PQ_STAGE(transform_items<Forward, 0, Set::kL>(s1, spectra, kNoKeys, kOneItem));
-  PQ_STAGE(multiply_once<Set>(matrix, spectra, products));
-  PQ_STAGE(transform_items<Inverse, 0, Set::kK>(products, images, kNoKeys, kOneItem));
-  PQ_STAGE(round_sums<Set>(images, s2, public_key, t0));
+  PQ_STAGE(unpack_secrets(secrets, s1, s2, k));
+  PQ_STAGE(transform_runs<Forward>(s1, spectra, kOneItem));
+  PQ_STAGE(multiply_s1(matrix, spectra, products, k));
+  PQ_STAGE(transform_runs<Inverse>(products, images, kOneItem));
+  PQ_STAGE(round_sums(images, s2, public_key, t0, k));
   PQ_JOIN();
 }
 
-template <typename Set>
-PQ_INLINE void expand_secrets(PublicKeyHash<Set>& hash, const Digest& seed,
-                              PackedSecrets<Set>& secrets) {
-  SecretPolynomial<Set> polynomial;
-  BitPacker<Set::kEtaBits> fields;
+PQ_INLINE void expand_secrets(const Set& set, PublicKeyHash& hash, const Digest& seed,
+                              PackedSecrets& secrets) {
+  SampledPolynomial<4> polynomial;
+  SecretPacker fields(set.eta_bits);
 expand_secrets:
-  for (unsigned j = 0; j < Set::kL + Set::kK; ++j) {
-    polynomial.sample(hash, seed, j);
+  for (unsigned j = 0; j < set.l + set.k; ++j) {
+    polynomial.sample_secret(set, hash, seed, j);
   pack_secret:
-    for (unsigned i = 0; i < kN; ++i) {
-      PQ_PIPELINE;
-      fields.write(secrets, 0, polynomial.field(i));
-    }
-  }
-}
-
-template <typename Set>
-PQ_INLINE void expand_matrix(PublicKeyHash<Set>& hash, const Seed& rho,
-                             Matrix<Set::kK, Set::kL>& matrix) {
-  MatrixEntry entry;
-expand_matrix:
-  for (unsigned index = 0; index < Set::kK * Set::kL; ++index) {
-    const unsigned row = index % Set::kK;
-    entry.sample(hash, rho, row, index / Set::kK);
-  store_entry:
     for (unsigned i = 0; i < kPairs; ++i) {
       PQ_PIPELINE;
-      matrix.store(index / Set::kK, row * kPairs + i, entry.pair(i));
+      fields.write(secrets, 0, polynomial.pair(i));
     }
   }
 }
 
-template <typename Set>
-void keygen_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
-  using Size = Sizes<Set>;
-  PublicKeyHash<Set> hash;
-  Matrix<Set::kK, Set::kL> matrix;
-  PackedSecrets<Set> secrets;
-  PackedT0<Set> t0;
-  skip_beats(in, beats_of<layout::MlDsaShared>());
+PQ_INLINE void expand_matrix(const Set& set, PublicKeyHash& hash, const Seed& rho,
+                             MatrixA& matrix) {
+  SampledPolynomial<kQBits> entry;
+expand_rows:
+  for (unsigned row = 0; row < set.k; ++row) {
+  expand_row:
+    for (unsigned column = 0; column < set.l; ++column) {
+      entry.sample_entry(hash, rho, row, column);
+    store_entry:
+      for (unsigned i = 0; i < kPairs; ++i) {
+        PQ_PIPELINE;
+        matrix.store(column, row * kPairs + i, entry.pair(i));
+      }
+    }
+  }
+}
+
+inline void keygen_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+  bool ignored = false;
+  const Set set = set_with(read_shared(in, ignored));
+  PublicKeyHash hash;
+  MatrixA matrix;
+  PackedSecrets secrets;
+  PackedT0 t0;
 generate_keys:
   for (uint32_t item = 0; item < count; ++item) {
     hash.load(in, 0, beats_of<layout::MlDsaSeed>());
-    hash[kSeedBeats] = Set::kL << 8 | Set::kK;
+    hash[kSeedBeats] = set.l << 8 | set.k;
     hash.shake256(8 * kSeedBeats + 2, 2 * kSeedBeats + kDigestBeats);
     Seed rho;
     Digest noise_seed;
@@ -131,20 +123,20 @@ generate_keys:
     hash.take(0, rho);
     hash.take(kSeedBeats, noise_seed);
     hash.take(kSeedBeats + kDigestBeats, mask_key);
-    expand_secrets<Set>(hash, noise_seed, secrets);
-    expand_matrix<Set>(hash, rho, matrix);
-    compute_t<Set>(secrets, matrix, hash, t0);
+    expand_secrets(set, hash, noise_seed, secrets);
+    expand_matrix(set, hash, rho, matrix);
+    compute_t(secrets, matrix, hash, t0, set.k);
 
     hash.put(0, rho);
-    hash.send(out, 0, Size::kPublicKey);
-    write_zeros(out, padded_beats(Set::kPublicKeyBytes) - Size::kPublicKey);
-    hash.shake256(Set::kPublicKeyBytes, kDigestBeats);
+    hash.send(out, 0, set.public_key);
+    write_zeros(out, padded_beats(set.public_key) - set.public_key);
+    hash.shake256(8 * set.public_key, kDigestBeats);
     write_beats(out, rho);
     write_beats(out, mask_key);
     hash.send(out, 0, kDigestBeats);
-    send_range(secrets, 0, Size::kSmallSecrets, out);
-    send_range(t0, 0, packed_beats(Set::kK, kT0Bits), out);
-    write_zeros(out, padded_beats(Set::kSecretKeyBytes) - Size::kSecretKey);
+    send_range(secrets, 0, set.small_secrets, out);
+    send_range(t0, 0, packed_beats(set.k, kT0Bits), out);
+    write_zeros(out, padded_beats(set.secret_key) - set.secret_key);
   }
 }
 

@@ -1,11 +1,11 @@
 // Every product in ML-DSA is a stored matrix of spectra times a vector, in three stages:
 //
-//   operands -> transform_items<Forward> -> Matrix::multiply -> transform_items<Inverse> ->
-//   products
+//   operands -> transform_runs<Forward> -> Matrix::multiply -> transform_runs<Inverse> -> products
 //
-// Among `count` items, the first `keys` each follow a new key, and so a new matrix.
+// Among a stage's `count` items, the first `keys` each follow a new key, and so a new matrix.
 #pragma once
 
+#include "kernels/arith/ntt.hpp"
 #include "kernels/scheme/ml_dsa_common.hpp"
 
 namespace pqaccel {
@@ -16,72 +16,86 @@ using Ring = NttRing<kQ, kN, kMlDsaRoot>;
 using Forward = ForwardNtt<Ring>;
 using Inverse = InverseNtt<Ring>;
 
-// A stage. Its writer flushes after a key's polynomials and after an item's, so that no result
-// waits for a later item.
-template <typename Transform, unsigned PerKey, unsigned PerItem>
-void transform_items(Stream<Beat>& in, Stream<Beat>& out, uint32_t keys, uint32_t count) {
+// An NTT takes polynomials in runs, each for a key or an item. A run is flushed, so that no result
+// waits for a later one.
+enum class RunOf { kKey, kItem };
+
+PQ_INLINE void begin_run(Stream<Beat>& out, RunOf owner, unsigned polynomials) {
+  out.write(join_halves(polynomials * kPairs, owner == RunOf::kItem ? 1 : 0));
+}
+
+PQ_INLINE void end_run(Stream<Beat>& out) {
+  static_assert(Forward::kLatency == Inverse::kLatency, "one flush serves both directions");
+  Forward::flush(out);
+}
+
+// A stage.
+template <typename Transform>
+void transform_runs(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   Transform ntt;
-transform_items:
-  for (uint32_t item = 0; item < count; ++item) {
-  transform_parts:
-    for (unsigned part = PerKey != 0 && item < keys ? 0 : 1; part < 2; ++part) {
-      ntt.transform(in, out, (part == 0 ? PerKey : PerItem) * kPairs);
-    }
+transform_runs:
+  for (uint32_t item = 0; item < count;) {
+    const Beat header = in.read();
+    ntt.transform(in, out, low_half(header));
+    item += high_half(header);
   }
 }
 
 // Each column has its own RAM and two multipliers, so a pair of the product takes one cycle.
-template <unsigned Rows, unsigned Columns>
+template <unsigned MaxRows, unsigned MaxColumns>
 class Matrix {
  public:
   // `index` counts pairs down the column.
   PQ_INLINE void store(unsigned column, unsigned index, Beat pair) {
-    PQ_UNROLLED for (unsigned j = 0; j < Columns; ++j) {
+    PQ_UNROLLED for (unsigned j = 0; j < MaxColumns; ++j) {
       if (j == column) entries_.at(j, index) = narrowed(pair);
     }
   }
 
-  PQ_INLINE void load(Stream<Beat>& in, unsigned first_column, unsigned columns) {
+  PQ_INLINE void load(Stream<Beat>& in, unsigned rows, unsigned first_column, unsigned columns) {
   load_columns:
     for (unsigned column = first_column; column < first_column + columns; ++column) {
     load_column:
-      for (unsigned i = 0; i < Rows * kPairs; ++i) {
+      for (unsigned i = 0; i < rows * kPairs; ++i) {
         PQ_PIPELINE;
         store(column, i, in.read());
       }
     }
   }
 
-  // Reads `Columns` spectra, and writes `Rows` for transform_items<Inverse>.
-  PQ_INLINE void multiply(Stream<Beat>& spectra, Stream<Beat>& products) {
-    Banks<Pair, Columns, kPairs, Matrix, 1> vector;
+  // Reads `columns` spectra, and writes an item's run of `rows`.
+  PQ_INLINE void multiply(unsigned rows, unsigned columns, Stream<Beat>& spectra,
+                          Stream<Beat>& products) {
+    Banks<Pair, MaxColumns, kPairs, Matrix, 1> vector;
   load_vector:
-    for (unsigned i = 0; i < Columns * kPairs; ++i) {
+    for (unsigned i = 0; i < columns * kPairs; ++i) {
       PQ_PIPELINE;
       const Pair pair = narrowed(spectra.read());
-      PQ_UNROLLED for (unsigned j = 0; j < Columns; ++j) {
+      PQ_UNROLLED for (unsigned j = 0; j < MaxColumns; ++j) {
         if (j == i / kPairs) vector.at(j, i % kPairs) = pair;
       }
     }
+    begin_run(products, RunOf::kItem, rows);
   multiply_rows:
-    for (unsigned i = 0; i < Rows * kPairs; ++i) {
+    for (unsigned i = 0; i < rows * kPairs; ++i) {
       PQ_PIPELINE;
       Uint<kSumBits> first = 0;
       Uint<kSumBits> second = 0;
-      PQ_UNROLLED for (unsigned j = 0; j < Columns; ++j) {
+      PQ_UNROLLED for (unsigned j = 0; j < MaxColumns; ++j) {
         const Pair a = entries_.at(j, i);
-        const Pair b = vector.at(j, i % kPairs);
+        const uint64_t held = vector.at(j, i % kPairs);
+        const Pair b = held & -uint64_t{j < columns};
         first += Residue(a) * Residue(b);
         second += Residue(a >> kQBits) * Residue(b >> kQBits);
       }
       const FixedModulus<kQ, kSumBits> modulus;
       products.write(join_halves(modulus.reduce(first), modulus.reduce(second)));
     }
-    Inverse::flush(products);
+    end_run(products);
   }
 
  private:
-  static constexpr unsigned kSumBits = 2 * kQBits + log2_ceil(Columns);
+  static constexpr unsigned kSumBits = 2 * kQBits + log2_ceil(MaxColumns);
   using Residue = Uint<kQBits>;
   using Pair = Uint<2 * kQBits>;
 
@@ -89,31 +103,10 @@ class Matrix {
     return half_of(pair, 0) | Beat{half_of(pair, 1)} << kQBits;
   }
 
-  Banks<Pair, Columns, Rows * kPairs, Matrix> entries_;
+  Banks<Pair, MaxColumns, MaxRows * kPairs, Matrix> entries_;
 };
 
-// A stage, for a matrix that a key gives directly, column by column. It outlasts the stage, so a
-// later call may have no key.
-template <unsigned Rows, unsigned Columns>
-void multiply_by_matrix(Matrix<Rows, Columns>& matrix, Stream<Beat>& entries, Stream<Beat>& spectra,
-                        Stream<Beat>& products, uint32_t keys, uint32_t count) {
-multiply_by_matrix:
-  for (uint32_t item = 0; item < count; ++item) {
-    if (item < keys) matrix.load(entries, 0, Columns);
-    matrix.multiply(spectra, products);
-  }
-}
-
-// The same for one column, which arrives through the NTT.
-template <unsigned Rows>
-void multiply_by_column(Matrix<Rows, 1>& column, Stream<Beat>& spectra, Stream<Beat>& products,
-                        uint32_t keys, uint32_t count) {
-multiply_by_column:
-  for (uint32_t item = 0; item < count; ++item) {
-    if (item < keys) column.load(spectra, 0, 1);
-    column.multiply(spectra, products);
-  }
-}
+using MatrixA = Matrix<kLargest.k, kLargest.l>;
 
 }  // namespace ml_dsa
 }  // namespace kernel

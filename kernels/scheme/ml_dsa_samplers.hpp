@@ -11,106 +11,93 @@ namespace ml_dsa {
 // The beats that a HashBuffer needs for any sampler here.
 constexpr unsigned kSamplerBeats = divide_up(layout::kMlDsaMaxUniformBytes, 8);
 
-// Keeps the first kN accepted candidates of `Bits` bits in `bytes` bytes. `trial` turns a candidate
-// into a coefficient, and tells whether it is accepted.
-template <unsigned Bits, typename Hash, typename Polynomial, typename Trial>
-PQ_INLINE void keep_accepted(const Hash& hash, unsigned bytes, Polynomial& kept, Trial trial) {
-  BitUnpacker<Bits> candidates;
-  unsigned count = 0;
-keep_accepted:
-  for (unsigned i = 0; i < 8 * bytes / Bits; ++i) {
-    PQ_PIPELINE;
-    uint32_t value = candidates.read(hash, 0);
-    const bool accepted = trial(value);
-    if (count < kN) kept[count] = value;
-    count += accepted ? 1 : 0;
-  }
-}
-
-// An entry of A, as a spectrum (algorithms 30 and 32).
-class MatrixEntry {
+// A polynomial of the first kN accepted candidates, in a time that does not depend on them.
+template <int Bits>
+class SampledPolynomial {
  public:
+  // An entry of A, as a spectrum (algorithms 30 and 32).
   template <unsigned Capacity>
-  PQ_INLINE void sample(HashBuffer<Capacity>& hash, const Seed& rho, unsigned row,
-                        unsigned column) {
+  PQ_INLINE void sample_entry(HashBuffer<Capacity>& hash, const Seed& rho, unsigned row,
+                              unsigned column) {
     hash.put(0, rho);
     hash[kSeedBeats] = row << 8 | column;
     hash.hash(kShake128RateBeats, layout::kShakeSuffix, 8 * kSeedBeats + 2, kSamplerBeats);
-    keep_accepted<24>(hash, layout::kMlDsaMaxUniformBytes, residues_, Trial());
+    BitUnpacker<24> candidates;
+    count_ = 0;
+  sample_entry:
+    for (unsigned i = 0; i < layout::kMlDsaMaxUniformBytes / 3; ++i) {
+      PQ_PIPELINE;
+      const uint32_t value = candidates.read(hash, 0) & low_mask(kQBits);
+      offer(value, value < kQ);
+    }
+  }
+
+  // A polynomial of s1 or s2, as fields eta - s (algorithms 31 and 33).
+  template <unsigned Capacity>
+  PQ_INLINE void sample_secret(const Set& set, HashBuffer<Capacity>& hash, const Digest& seed,
+                               unsigned index) {
+    hash.put(0, seed);
+    hash[kDigestBeats] = index;
+    hash.shake256(8 * kDigestBeats + 2, divide_up(layout::kMlDsaMaxSecretBytes, 8));
+    BitUnpacker<4> candidates;
+    count_ = 0;
+  sample_secret:
+    for (unsigned i = 0; i < 2 * layout::kMlDsaMaxSecretBytes; ++i) {
+      PQ_PIPELINE;
+      const uint32_t value = candidates.read(hash, 0);
+      const bool has_five_values = set.eta == 2;
+      offer(has_five_values ? reduce_once(reduce_once(value, 10), 5) : value,
+            value < (has_five_values ? 15 : 9));
+    }
   }
 
   PQ_INLINE Beat pair(unsigned index) const {
-    return join_halves(residues_[2 * index], residues_[2 * index + 1]);
+    return join_halves(values_[2 * index], values_[2 * index + 1]);
   }
 
  private:
-  struct Trial {
-    PQ_INLINE bool operator()(uint32_t& value) const {
-      value &= low_mask(kQBits);
-      return value < kQ;
-    }
-  };
+  PQ_INLINE void offer(uint32_t value, bool accepted) {
+    values_[smaller(count_, kN)] = value;
+    count_ += accepted ? 1 : 0;
+  }
 
-  Ram<Uint<kQBits>, kN, MatrixEntry> residues_;
+  Ram<Uint<Bits>, kN + 1, SampledPolynomial> values_;  // the last takes what is left over
+  unsigned count_ = 0;
 };
 
 // Writes A column by column.
-template <typename Set, unsigned Capacity>
-PQ_INLINE void send_matrix(HashBuffer<Capacity>& hash, const Seed& rho, Stream<Beat>& entries) {
-  MatrixEntry entry;
-send_matrix:
-  for (unsigned index = 0; index < Set::kK * Set::kL; ++index) {
-    entry.sample(hash, rho, index % Set::kK, index / Set::kK);
-  send_entry:
-    for (unsigned i = 0; i < kPairs; ++i) {
-      PQ_PIPELINE;
-      entries.write(entry.pair(i));
+template <unsigned Capacity>
+PQ_INLINE void send_matrix(const Set& set, HashBuffer<Capacity>& hash, const Seed& rho,
+                           Stream<Beat>& entries) {
+  SampledPolynomial<kQBits> entry;
+send_columns:
+  for (unsigned column = 0; column < set.l; ++column) {
+  send_column:
+    for (unsigned row = 0; row < set.k; ++row) {
+      entry.sample_entry(hash, rho, row, column);
+    send_entry:
+      for (unsigned i = 0; i < kPairs; ++i) {
+        PQ_PIPELINE;
+        entries.write(entry.pair(i));
+      }
     }
   }
 }
 
-// A polynomial of s1 or s2 (algorithms 31 and 33), in a time that does not depend on the seed.
-template <typename Set>
-class SecretPolynomial {
- public:
-  template <unsigned Capacity>
-  PQ_INLINE void sample(HashBuffer<Capacity>& hash, const Digest& seed, unsigned index) {
-    hash.put(0, seed);
-    hash[kDigestBeats] = index;
-    hash.shake256(8 * kDigestBeats + 2, divide_up(layout::kMlDsaMaxSecretBytes, 8));
-    keep_accepted<4>(hash, layout::kMlDsaMaxSecretBytes, fields_, Trial());
-  }
-
-  // eta - s[index].
-  PQ_INLINE uint32_t field(unsigned index) const { return fields_[index]; }
-
- private:
-  struct Trial {
-    PQ_INLINE bool operator()(uint32_t& value) const {
-      constexpr uint32_t kValues = 2 * Set::kEta + 1;
-      const bool accepted = value < 16 / kValues * kValues;
-      value = reduce_once(reduce_once(value, 2 * kValues), kValues);
-      return accepted;
-    }
-  };
-
-  Ram<Uint<4>, kN, SecretPolynomial> fields_;
-};
-
 // SampleInBall (algorithm 29): writes c for the commitment at the start of `hash`.
-template <typename Set, unsigned Capacity>
-PQ_INLINE void send_challenge(HashBuffer<Capacity>& hash, Stream<Beat>& out) {
+template <unsigned Capacity>
+PQ_INLINE void send_challenge(const Set& set, HashBuffer<Capacity>& hash, Stream<Beat>& out) {
   constexpr unsigned kPlus = 1;
   constexpr unsigned kMinus = 2;
-  Ram<Uint<2>, kN, HashBuffer<Capacity>, 1> c;
-  hash.shake256(Set::kCommitmentBytes, divide_up(layout::kMlDsaMaxChallengeBytes, 8));
+  Ram<uint8_t, kN, HashBuffer<Capacity>, 1> c;
+  hash.shake256(8 * set.commitment, divide_up(layout::kMlDsaMaxChallengeBytes, 8));
 clear_challenge:
   for (unsigned i = 0; i < kN; ++i) {
     PQ_PIPELINE;
     c[i] = 0;
   }
   Beat signs = hash[0];
-  unsigned next = kN - Set::kTau;
+  unsigned next = kN - set.tau;
 shuffle_challenge:
   for (unsigned at = 8; at < layout::kMlDsaMaxChallengeBytes && next < kN; ++at) {
     PQ_HLS(PIPELINE off);

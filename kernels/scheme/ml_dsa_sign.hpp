@@ -10,27 +10,28 @@ namespace kernel {
 namespace ml_dsa {
 
 // What a round reads. `unsigned_slots` lists the messages that still need an attempt.
-template <typename Set, unsigned Group>
+template <unsigned Group>
 struct Requests {
-  Ram<Beat, padded_beats(Set::kSecretKeyBytes), Requests, 0> key;
+  Ram<Beat, padded_beats(kLargest.secret_key), Requests, 0> key;
   Ram<Beat, Group * kMessageBeats, Requests, 1> messages;
   Ram<uint8_t, Group, Requests, 2> unsigned_slots;
 };
 
 // What a round writes, by slot.
-template <typename Set, unsigned Group>
+template <unsigned Group>
 struct Candidates {
-  Ram<Beat, Group * Sizes<Set>::kSignature, Candidates, 0> signatures;
+  Ram<Beat, Group * kLargest.signature, Candidates, 0> signatures;
   Ram<bool, Group, Candidates, 1> accepted;
 };
 
-template <typename Set, unsigned Group>
-void send_requests(const Requests<Set, Group>& group, Stream<Beat>& requests, Stream<Beat>& secrets,
-                   Stream<uint8_t>& slots, uint32_t attempt, uint32_t keys, uint32_t count) {
+template <unsigned Group>
+void send_requests(const Requests<Group>& group, Stream<Beat>& requests, Stream<Beat>& secrets,
+                   Stream<uint8_t>& slots, uint32_t attempt, uint32_t k, uint32_t keys,
+                   uint32_t count) {
   send_range(group.key, 0, kKeySeedBeats, requests);
   requests.write(attempt);
   if (keys != 0) {
-    send_range(group.key, kKeySeedBeats, Sizes<Set>::kSecretKey - kKeySeedBeats, secrets);
+    send_range(group.key, kKeySeedBeats, set_with(k).secret_key - kKeySeedBeats, secrets);
   }
 send_requests:
   for (uint32_t item = 0; item < count; ++item) {
@@ -40,24 +41,22 @@ send_requests:
   }
 }
 
-template <typename Set, unsigned Group>
-void collect(Stream<uint8_t>& slots, Stream<Beat>& candidates, Candidates<Set, Group>& results,
-             uint32_t count) {
+template <unsigned Group>
+void collect(Stream<uint8_t>& slots, Stream<Beat>& candidates, Candidates<Group>& results,
+             uint32_t k, uint32_t count) {
 collect:
   for (uint32_t item = 0; item < count; ++item) {
     const unsigned slot = slots.read();
-    load_range(candidates, results.signatures, slot * Sizes<Set>::kSignature,
-               Sizes<Set>::kSignature);
+    load_range(candidates, results.signatures, slot * kLargest.signature, set_with(k).signature);
     results.accepted[slot] = candidates.read() != 0;
   }
 }
 
-template <typename Set, unsigned Group>
-void attempt_round(const Requests<Set, Group>& group, Matrix<Set::kK, Set::kL>& matrix,
-                   Matrix<secret_rows<Set>(), 1>& secret_column, Candidates<Set, Group>& results,
-                   uint32_t attempt, uint32_t keys, uint32_t count) {
+template <unsigned Group>
+void attempt_round(const Requests<Group>& group, MatrixA& matrix, SecretColumn& secret_column,
+                   Candidates<Group>& results, uint32_t attempt, uint32_t k, uint32_t keys,
+                   uint32_t count) {
   PQ_HLS(DATAFLOW);
-  constexpr unsigned kSecretRows = secret_rows<Set>();
   Stream<Beat, 32> requests("requests");
   Stream<Beat, 32> secrets("secrets");
   Stream<Beat, 32> entries("entries");
@@ -75,32 +74,32 @@ void attempt_round(const Requests<Set, Group>& group, Matrix<Set::kK, Set::kL>& 
   Stream<uint8_t, 8> slots("slots");
   Stream<Beat, 4 * kDigestBeats> digests("digests");
   Stream<Beat, 4 * kDigestBeats> commitments("commitments");
-  Stream<Beat, 3 * Set::kL * kPairs> masks("masks");
-  Stream<Beat, 2 * Set::kK * kPairs> committed("committed");
-  PQ_STAGE(send_requests(group, requests, secrets, slots, attempt, keys, count));
-  PQ_STAGE(expand_masks<Set>(requests, entries, operands, masks, digests, keys, count));
-  PQ_STAGE(transform_items<Forward, 0, Set::kL>(operands, spectra, keys, count));
-  PQ_STAGE(multiply_by_matrix(matrix, entries, spectra, products, keys, count));
-  PQ_STAGE(transform_items<Inverse, 0, Set::kK>(products, w, keys, count));
-  PQ_STAGE(commit<Set>(secrets, digests, w, committed, commitments, challenges, keys, count));
-  PQ_STAGE(transform_items<Forward, kSecretRows, 1>(challenges, challenge_spectra, keys, count));
-  PQ_STAGE(multiply_by_column(secret_column, challenge_spectra, shift_spectra, keys, count));
-  PQ_STAGE(transform_items<Inverse, 0, kSecretRows>(shift_spectra, shifts, keys, count));
-  PQ_STAGE(respond<Set>(masks, committed, shifts, responses, count));
-  PQ_STAGE(encode<Set>(commitments, responses, candidates, count));
-  PQ_STAGE(collect(slots, candidates, results, count));
+  Stream<Beat, 3 * kLargest.l * kPairs> masks("masks");
+  Stream<Beat, 2 * kLargest.k * kPairs> committed("committed");
+  PQ_STAGE(send_requests(group, requests, secrets, slots, attempt, k, keys, count));
+  PQ_STAGE(expand_masks(requests, entries, operands, masks, digests, k, keys, count));
+  PQ_STAGE(transform_runs<Forward>(operands, spectra, count));
+  PQ_STAGE(multiply_masks(matrix, entries, spectra, products, k, keys, count));
+  PQ_STAGE(transform_runs<Inverse>(products, w, count));
+  PQ_STAGE(commit(secrets, digests, w, committed, commitments, challenges, k, keys, count));
+  PQ_STAGE(transform_runs<Forward>(challenges, challenge_spectra, count));
+  PQ_STAGE(multiply_challenges(secret_column, challenge_spectra, shift_spectra, k, keys, count));
+  PQ_STAGE(transform_runs<Inverse>(shift_spectra, shifts, count));
+  PQ_STAGE(respond(masks, committed, shifts, responses, k, count));
+  PQ_STAGE(encode(commitments, responses, candidates, k, count));
+  PQ_STAGE(collect(slots, candidates, results, k, count));
   PQ_JOIN();
 }
 
 // Writes an output record. A rejected attempt is never released.
-template <typename Set, unsigned Group>
-PQ_INLINE void release(const Candidates<Set, Group>& results, unsigned slot, uint32_t attempts,
-                       Stream<Beat>& out) {
+template <unsigned Group>
+PQ_INLINE void release(const Set& set, const Candidates<Group>& results, unsigned slot,
+                       uint32_t attempts, Stream<Beat>& out) {
   const bool accepted = results.accepted[slot];
 release:
-  for (unsigned i = 0; i < Sizes<Set>::kSignature; ++i) {
+  for (unsigned i = 0; i < set.signature; ++i) {
     PQ_PIPELINE;
-    const Beat beat = results.signatures[slot * Sizes<Set>::kSignature + i];
+    const Beat beat = results.signatures[slot * kLargest.signature + i];
     out.write(accepted ? beat : 0);
   }
   out.write(join_halves(accepted ? layout::kOk : layout::kGaveUp, attempts));
@@ -108,22 +107,22 @@ release:
 }
 
 // A message that brings its own key is a group by itself.
-template <typename Set, unsigned Group>
+template <unsigned Group>
 void sign_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   static_assert(Group >= 1 && Group <= 256, "a slot is a byte");
-  constexpr unsigned kKeyBeats = padded_beats(Set::kSecretKeyBytes);
-  Requests<Set, Group> group;
-  Matrix<Set::kK, Set::kL> matrix;
-  Matrix<secret_rows<Set>(), 1> secret_column;
-  Candidates<Set, Group> results;
-  Ram<uint16_t, Group, Candidates<Set, Group>, 2> attempts;
+  Requests<Group> group;
+  MatrixA matrix;
+  SecretColumn secret_column;
+  Candidates<Group> results;
+  Ram<uint16_t, Group, Candidates<Group>, 2> attempts;
 
-  const bool key_per_item = read_key_per_item(in);
-  if (!key_per_item) load_range(in, group.key, 0, kKeyBeats);
+  bool key_per_item = false;
+  const Set set = set_with(read_shared(in, key_per_item));
+  if (!key_per_item) load_range(in, group.key, 0, padded_beats(set.secret_key));
 sign_groups:
   for (uint32_t done = 0, size = 0; done < count; done += size) {
     size = key_per_item ? 1 : smaller(count - done, Group);
-    if (key_per_item) load_range(in, group.key, 0, kKeyBeats);
+    if (key_per_item) load_range(in, group.key, 0, padded_beats(set.secret_key));
     load_range(in, group.messages, 0, size * kMessageBeats);
   list_slots:
     for (unsigned slot = 0; slot < size; ++slot) {
@@ -133,7 +132,7 @@ sign_groups:
   sign_rounds:
     for (unsigned round = 0, left = size; round < layout::kMlDsaMaxAttempts && left != 0; ++round) {
       const uint32_t keys = round == 0 && (key_per_item || done == 0) ? 1 : 0;
-      attempt_round(group, matrix, secret_column, results, round, keys, left);
+      attempt_round(group, matrix, secret_column, results, round, set.k, keys, left);
       unsigned rejected = 0;
     list_rejected:
       for (unsigned i = 0; i < left; ++i) {
@@ -145,7 +144,7 @@ sign_groups:
       left = rejected;
     }
   release_group:
-    for (unsigned slot = 0; slot < size; ++slot) release(results, slot, attempts[slot], out);
+    for (unsigned slot = 0; slot < size; ++slot) release(set, results, slot, attempts[slot], out);
   }
 }
 

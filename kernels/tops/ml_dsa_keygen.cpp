@@ -1,5 +1,5 @@
-// ML-DSA key generation for the set PQ_SET.
+// ML-DSA key generation.
 #include "kernels/scheme/ml_dsa_keygen.hpp"
 
-#define PQ_CORE ml_dsa::keygen_core<pqaccel::PQ_SET>
+#define PQ_CORE ml_dsa::keygen_core
 #include "kernels/tops/top.hpp"

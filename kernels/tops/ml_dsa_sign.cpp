@@ -1,5 +1,5 @@
-// ML-DSA signing for the set PQ_SET, on groups of PQ_LANES messages.
+// ML-DSA signing, on groups of PQ_LANES messages.
 #include "kernels/scheme/ml_dsa_sign.hpp"
 
-#define PQ_CORE ml_dsa::sign_core<pqaccel::PQ_SET, PQ_LANES>
+#define PQ_CORE ml_dsa::sign_core<PQ_LANES>
 #include "kernels/tops/top.hpp"

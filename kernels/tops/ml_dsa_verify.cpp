@@ -1,5 +1,5 @@
-// ML-DSA verification for the set PQ_SET.
+// ML-DSA verification.
 #include "kernels/scheme/ml_dsa_verify.hpp"
 
-#define PQ_CORE ml_dsa::verify_core<pqaccel::PQ_SET>
+#define PQ_CORE ml_dsa::verify_core
 #include "kernels/tops/top.hpp"

@@ -2,52 +2,58 @@
 // so the masks and challenges stay the same.
 #include "kernels/scheme/ml_dsa_attempt.hpp"
 
+#ifdef __BAMBU__
 namespace pqaccel {
 namespace kernel {
 namespace ml_dsa {
 
-// A stage of the flow takes only streams and a count, so these fix the set and the number of keys.
-using Set = MlDsa87;
+// A stage of the flow takes only streams and a count. These give theirs one key, and read k from a
+// stream, so that the hardware is that of all three sets.
 
-PQ_INLINE void expand(Stream<Beat>& requests, Stream<Beat>& entries, Stream<Beat>& operands,
-                      Stream<Beat>& masks, Stream<Beat>& digests, uint32_t count) {
-  expand_masks<Set>(requests, entries, operands, masks, digests, 1, count);
+PQ_INLINE void run_expand(Stream<Beat>& level, Stream<Beat>& requests, Stream<Beat>& entries,
+                          Stream<Beat>& operands, Stream<Beat>& masks, Stream<Beat>& digests,
+                          uint32_t count) {
+  [[clang::always_inline]] expand_masks(requests, entries, operands, masks, digests,
+                                        low_half(level.read()), 1, count);
 }
 
-PQ_INLINE void forward_masks(Stream<Beat>& operands, Stream<Beat>& spectra, uint32_t count) {
-  transform_items<Forward, 0, Set::kL>(operands, spectra, 1, count);
+PQ_INLINE void run_multiply_masks(Stream<Beat>& level, Stream<Beat>& entries, Stream<Beat>& spectra,
+                                  Stream<Beat>& products, uint32_t count) {
+  MatrixA matrix;
+  [[clang::always_inline]] multiply_masks(matrix, entries, spectra, products,
+                                          low_half(level.read()), 1, count);
 }
 
-PQ_INLINE void multiply_masks(Stream<Beat>& entries, Stream<Beat>& spectra, Stream<Beat>& products,
-                              uint32_t count) {
-  Matrix<Set::kK, Set::kL> matrix;
-  multiply_by_matrix(matrix, entries, spectra, products, 1, count);
+PQ_INLINE void run_commit(Stream<Beat>& level, Stream<Beat>& secrets, Stream<Beat>& digests,
+                          Stream<Beat>& w, Stream<Beat>& committed, Stream<Beat>& commitments,
+                          Stream<Beat>& challenges, uint32_t count) {
+  [[clang::always_inline]] commit(secrets, digests, w, committed, commitments, challenges,
+                                  low_half(level.read()), 1, count);
 }
 
-PQ_INLINE void commit_to_w(Stream<Beat>& secrets, Stream<Beat>& digests, Stream<Beat>& w,
-                           Stream<Beat>& committed, Stream<Beat>& commitments,
-                           Stream<Beat>& challenges, uint32_t count) {
-  commit<Set>(secrets, digests, w, committed, commitments, challenges, 1, count);
+PQ_INLINE void run_multiply_challenges(Stream<Beat>& level, Stream<Beat>& spectra,
+                                       Stream<Beat>& products, uint32_t count) {
+  SecretColumn column;
+  [[clang::always_inline]] multiply_challenges(column, spectra, products, low_half(level.read()), 1,
+                                               count);
 }
 
-PQ_INLINE void forward_challenges(Stream<Beat>& challenges, Stream<Beat>& spectra, uint32_t count) {
-  transform_items<Forward, secret_rows<Set>(), 1>(challenges, spectra, 1, count);
+PQ_INLINE void run_respond(Stream<Beat>& level, Stream<Beat>& masks, Stream<Beat>& committed,
+                           Stream<Beat>& shifts, Stream<Beat>& responses, uint32_t count) {
+  [[clang::always_inline]] respond(masks, committed, shifts, responses, low_half(level.read()),
+                                   count);
 }
 
-PQ_INLINE void multiply_challenges(Stream<Beat>& spectra, Stream<Beat>& products, uint32_t count) {
-  Matrix<secret_rows<Set>(), 1> column;
-  multiply_by_column(column, spectra, products, 1, count);
-}
-
-PQ_INLINE void inverse_shifts(Stream<Beat>& products, Stream<Beat>& shifts, uint32_t count) {
-  transform_items<Inverse, 0, secret_rows<Set>()>(products, shifts, 1, count);
+PQ_INLINE void run_encode(Stream<Beat>& level, Stream<Beat>& commitments, Stream<Beat>& responses,
+                          Stream<Beat>& candidates, uint32_t count) {
+  [[clang::always_inline]] encode(commitments, responses, candidates, low_half(level.read()),
+                                  count);
 }
 
 }  // namespace ml_dsa
 }  // namespace kernel
 }  // namespace pqaccel
-
-#ifndef __BAMBU__
+#else
 #include "hls_tests/support/ml_dsa_batches.hpp"
 #include "rtl/vectors.hpp"
 
@@ -55,7 +61,7 @@ namespace pqaccel::rtl {
 
 constexpr size_t kSeedsBytes = 8 * kernel::ml_dsa::kKeySeedBeats;
 
-static const MlDsaSet& signing_set() { return ml_dsa_set(kernel::ml_dsa::Set::kName); }
+static const MlDsaSet& signing_set() { return ml_dsa_set(MlDsa87::kName); }
 
 static bench::Aligned secret_key(uint32_t secret) {
   bench::Aligned key = bench::dsa::keys_of(signing_set(), 1 + secret).secret_key;
@@ -81,6 +87,7 @@ static bench::Batch messages(const Run& run) {
 }
 
 void write_inputs(const Run& run) {
+  write_stream("level", {MlDsa87::kK});
   const bench::Aligned key = secret_key(run.secret);
   Beats requests = beats_in({key.data(), kSeedsBytes});
   requests.push_back(0);
@@ -90,7 +97,7 @@ void write_inputs(const Run& run) {
 }
 
 bool outputs_match_model(const Run& run) {
-  constexpr size_t kBeats = kernel::ml_dsa::Sizes<kernel::ml_dsa::Set>::kSignature;
+  constexpr size_t kBeats = kernel::ml_dsa::kLargest.signature;
   const Beats candidates = read_stream("candidates");
   if (candidates.size() != (kBeats + 1) * run.count) return false;
   const bench::Batch batch = messages(run);

@@ -44,7 +44,7 @@ def test_a_signature_one_byte_too_long_or_short_is_invalid(pqaccel, backend):
     (row,) = pqaccel.batch("sign", [pair | {"message": "00"}], *SCHEME, *backend)
     good = row["signature"]
     rows = [row | {"signature": s} for s in (good + "00", good, good[:-2], "", good)]
-    answers = pqaccel.batch("verify", rows, *SCHEME, *backend)
+    answers = pqaccel.batch("verify", rows, *SCHEME, *backend, status=1)
     assert [answer["valid"] for answer in answers] == [False, True, False, False, True]
 
 
@@ -75,7 +75,7 @@ def test_a_short_message_after_a_long_one_is_signed_as_if_alone(pqaccel, backend
 
 @on_both
 @pytest.mark.parametrize(
-    "form", [(), ("--context", "ab" * 255), ("--pre-hash", "shake-128", "--context-text", "x")]
+    "form", [(), ("--context-hex", "ab" * 255), ("--pre-hash", "shake-128", "--context", "x")]
 )
 def test_a_long_file_is_signed_like_its_bytes(pqaccel, tmp_path, backend, form):
     pqaccel("keygen", *SCHEME, "-o", "k", *CPU)
@@ -105,7 +105,7 @@ def test_forms_that_cannot_be_are_refused(pqaccel, tmp_path):
     pqaccel("keygen", *SCHEME, "-o", "k", *CPU)
     (tmp_path / "m").write_bytes(LONG)
     sign = ("sign", "m", "--key", "k.key", *CPU)
-    assert "255" in pqaccel.refusal(*sign, "--context", "00" * 256)
+    assert "255" in pqaccel.refusal(*sign, "--context", "x" * 256)
     assert "SHA2-512/256" in pqaccel.refusal(*sign, "--pre-hash", "md5")
     assert "context" in pqaccel.refusal(*sign, "--external-mu", "--context", "00")
     assert "64 bytes" in pqaccel.refusal(*sign, "--external-mu")
