@@ -7,16 +7,6 @@ namespace pqaccel {
 namespace kernel {
 namespace ring_lwe {
 
-// Keccak's round constants, from the register of FIPS 202, algorithm 5, which starts as 1.
-PQ_INLINE uint64_t next_iota(uint8_t& lfsr) {
-  uint64_t constant = 0;
-  PQ_UNROLLED for (unsigned j = 0; j < 7; ++j) {
-    constant |= uint64_t{lfsr & 1U} << ((1U << j) - 1);
-    lfsr = (lfsr << 1) ^ (-(lfsr >> 7) & 0x71);
-  }
-  return constant;
-}
-
 // A Keccak core that never rests: each block is copied aside, and sampled during the first 17
 // rounds of the permutation that makes the next.
 template <typename Set>
@@ -93,7 +83,7 @@ noise_items:
     noise_rounds:
       for (unsigned cycle = 0; cycle < kCycles; ++cycle) {
         PQ_PIPELINE;
-        const uint64_t constant = next_iota(lfsr);
+        const uint64_t constant = next_round_constant(lfsr);
         Beat rows = 0;
         PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
           rows |= Beat{lanes[lane].step(round, constant, word)} << (16 * lane);
