@@ -13,6 +13,7 @@ struct MlDsaSet {
   std::string_view name;
   uint32_t k, l, eta, tau, beta, gamma1, gamma2, high_parts, omega;
   uint32_t eta_bits, z_bits, high_bits;
+  uint32_t reciprocal;  // 2^34 / (2 * gamma2), rounded up
   uint32_t commitment_bytes, public_key_bytes, secret_key_bytes, signature_bytes;
   uint32_t oid_arc, claimed_bits, classical_bits, quantum_bits;
 };

@@ -66,13 +66,13 @@ class Matrix {
   // Reads `columns` spectra, and writes an item's run of `rows`.
   PQ_INLINE void multiply(unsigned rows, unsigned columns, Stream<Beat>& spectra,
                           Stream<Beat>& products) {
-    Banks<Pair, MaxColumns, kPairs, Matrix, 1> vector;
+    DealtBanks<Pair, MaxColumns, kPairs, Matrix, 1> vector;
   load_vector:
     for (unsigned i = 0; i < columns * kPairs; ++i) {
       PQ_PIPELINE;
       const Pair pair = narrowed(spectra.read());
       PQ_UNROLLED for (unsigned j = 0; j < MaxColumns; ++j) {
-        if (j == i / kPairs) vector.at(j, i % kPairs) = pair;
+        vector.store_if(j == i / kPairs, j, i % kPairs, pair);
       }
     }
     begin_run(products, RunOf::kItem, rows);

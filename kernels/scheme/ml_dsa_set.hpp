@@ -57,7 +57,7 @@ constexpr Set set_of() {
           Row::kEtaBits,
           Row::kZBits,
           Row::kHighBits,
-          divide_up(1U << 25, Row::kGamma2 / 256),
+          Row::kReciprocal,
           Row::kPublicKeyBytes / 8,
           Row::kSecretKeyBytes / 8,
           packed_beats(Row::kL + Row::kK, Row::kEtaBits),

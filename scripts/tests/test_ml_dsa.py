@@ -1,10 +1,12 @@
 """ML-DSA through the program, on the model and on the kernels."""
 
 import hashlib
+import re
+import subprocess
 from math import comb
 
 import pytest
-from program import CPU, EMULATED, SEED
+from program import BUILD, CPU, EMULATED, SEED
 
 from pqaccel.parameters.ml_dsa import ml_dsa_sets
 
@@ -36,6 +38,19 @@ def test_a_sampler_runs_out_of_bytes_with_negligible_probability(trials, needed,
         for hits in range(needed)
     )
     assert failures * 2**256 < total**trials
+
+
+def divides(source):
+    """For each vector unit, whether its object code for this source has a division."""
+    objects = BUILD.glob(f"host/model/CMakeFiles/pqaccel_model_*.dir/simd/{source}.cpp.o")
+    listings = (subprocess.check_output(["objdump", "-d", path], text=True) for path in objects)
+    return {bool(re.search(r"\t[a-z]?div[a-z]*\s", listing)) for listing in listings}
+
+
+def test_the_model_has_no_division():
+    """Valgrind does not see one. The control is the sponge, which divides a length by its rate."""
+    assert divides("ml_dsa*") == divides("ntt") == {False}
+    assert divides("keccak") == {True}
 
 
 @on_both

@@ -20,16 +20,14 @@ PQACCEL_INLINE U32 widened(const uint8_t* bytes) {
 }
 
 // Decompose (algorithm 36), by a reciprocal. 512 divides 2 * gamma2, and what is left of the
-// dividend times what is left of the divisor is below 2^26, so the quotient is exact.
+// dividend times what is left of the divisor is below 2^25, so the quotient is exact.
 class Decomposer {
  public:
   explicit Decomposer(const MlDsaSet& set)
-      : gamma2_(set.gamma2),
-        high_parts_(set.high_parts),
-        reciprocal_((1u << 26) / (set.gamma2 / 256) + 1) {}
+      : gamma2_(set.gamma2), high_parts_(set.high_parts), reciprocal_(set.reciprocal) {}
 
   PQACCEL_INLINE U32 split(U32 w, U32& low) const {
-    const U32 high = ((w + (gamma2_ - 1)) >> 9) * reciprocal_ >> 26;
+    const U32 high = ((w + (gamma2_ - 1)) >> 9) * reciprocal_ >> 25;
     const U32 wraps = U32(high == high_parts_);
     low = w - high * (2 * gamma2_) + wraps;
     return high & ~wraps;

@@ -39,6 +39,11 @@ class MlDsaSet:
         return (Q - 1) // (2 * self.high_parts)
 
     @property
+    def reciprocal(self) -> int:
+        """x // (2 * gamma2) is (x >> 9) * reciprocal >> 25, for every x below 2^24."""
+        return 2**34 // (2 * self.gamma2) + 1
+
+    @property
     def eta_bits(self) -> int:
         return (2 * self.eta).bit_length()
 

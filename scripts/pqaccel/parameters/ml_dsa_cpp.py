@@ -20,6 +20,7 @@ def scalars(row: MlDsaSet) -> dict[str, int]:
         "kEtaBits": row.eta_bits,
         "kZBits": row.z_bits,
         "kHighBits": (row.high_parts - 1).bit_length(),
+        "kReciprocal": row.reciprocal,
         "kCommitmentBytes": row.commitment_bytes,
         "kPublicKeyBytes": row.public_key_bytes,
         "kSecretKeyBytes": row.secret_key_bytes,
