@@ -32,15 +32,23 @@ constexpr unsigned tesla_sign_group(unsigned lanes) { return lanes < 16 ? 4 * la
 // The stages of Ring-TESLA. Those that hash are measured with 23-bit masks, the longest in use.
 constexpr uint64_t kTeslaExpandMask = 1660;
 constexpr uint64_t kTeslaCommit = 1083;
-constexpr uint64_t kTeslaVerifyHashes = 700;
+constexpr uint64_t kTeslaVerifyHashes = 635;
 
 constexpr uint64_t tesla_multiply(unsigned lanes) { return comba(layout::kTeslaN, lanes, 2); }
 
-// The product by the challenge, and one pass over the result.
-constexpr uint64_t tesla_respond(unsigned omega, unsigned lanes) {
+constexpr uint64_t tesla_sparse(unsigned omega, unsigned lanes) {
   const unsigned sparse_lanes = tesla_sparse_lanes(omega, lanes);
-  const uint64_t steps = (omega + sparse_lanes - 1) / sparse_lanes;
-  return (steps + 1) * layout::kTeslaN + omega + kPipelineDepth;
+  return uint64_t{layout::kTeslaN} * ((omega + sparse_lanes - 1) / sparse_lanes);
+}
+
+constexpr uint64_t tesla_respond(unsigned omega, unsigned lanes) {
+  const uint64_t per_term = tesla_sparse_lanes(omega, lanes) > 1 ? 4 : 1;
+  return per_term * omega + tesla_sparse(omega, lanes) + layout::kTeslaN + kPipelineDepth;
+}
+
+// Both loops ask for an iteration a cycle. These are the 3 and 5 cycles that Bambu reaches.
+constexpr uint64_t tesla_check(unsigned omega, unsigned lanes) {
+  return 3 * tesla_sparse(omega, lanes) + 5 * layout::kTeslaN + kTeslaVerifyHashes;
 }
 
 constexpr uint64_t slower(uint64_t a, uint64_t b) { return a < b ? b : a; }
@@ -51,7 +59,7 @@ constexpr uint64_t tesla_sign_attempt(unsigned omega, unsigned lanes) {
 }
 
 constexpr uint64_t tesla_verify(unsigned omega, unsigned lanes) {
-  return slower(tesla_multiply(lanes), tesla_respond(omega, lanes) + kTeslaVerifyHashes);
+  return slower(tesla_multiply(lanes), tesla_check(omega, lanes));
 }
 
 // The mean for one signature of a long batch, where a signature needs `mean_attempts` on average.

@@ -35,15 +35,19 @@ def draw(ours: dict[str, Row], thesis: dict[str, Row], path: Path) -> None:
     figure = Figure(figsize=(7.5, 4.5), layout="constrained")
     axes = figure.subplots()
     for index, (prefix, title) in enumerate(SERIES.items()):
-        names = [name for name in ours if re.fullmatch(rf"{prefix}-(\d+|wide)", name)]
-        sized = [name for name in names if ours[name]["lut"]]
+        pattern = re.compile(rf"{prefix}-(\d+|wide)")
+        sized = [name for name in filter(pattern.fullmatch, ours) if ours[name]["lut"]]
         points = [(float(ours[n]["lut"]), float(ours[n]["cycles_per_item"])) for n in sized]
-        axes.plot(*zip(*points, strict=True), "o-", color=f"C{index}", label=title)
+        if points:
+            axes.plot(*zip(*points, strict=True), "o-", color=f"C{index}", label=title)
         for name, point in zip(sized, points, strict=True):
             axes.annotate(
                 ours[name]["lanes"], point, (5, 3), textcoords="offset points", fontsize=8
             )
-        theirs = [(int(thesis[n]["lut"]), int(thesis[n]["cycles"])) for n in names if n in thesis]
+        theirs = [
+            (int(thesis[n]["lut"]), int(thesis[n]["cycles"]))
+            for n in filter(pattern.fullmatch, thesis)
+        ]
         axes.plot(*zip(*theirs, strict=True), "x--", color=f"C{index}", label=f"{title}, thesis")
     axes.set(
         xscale="log",

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pqaccel.rtl import records
-from pqaccel.rtl.designs import FlowError, designs
+from pqaccel.rtl.designs import designs
 
 THESIS_COLUMNS = ("row", "cycles", "lut", "ff", "slices", "dsp", "bram", "mhz")
 
@@ -15,17 +15,16 @@ def write_tables(build: Path) -> list[Path]:
     known = designs()
     tables: dict[Path, list[dict[str, object]]] = {}
     for name, thesis in records.read_rows(records.THESIS).items():
-        if name not in ours:
-            raise FlowError(f"{name} has no figures; run `make rtl DESIGNS={name}`")
         source = "the last make rtl" if name in latest else "rtl/measured.csv"
+        origin = f"RTL simulation and UltraScale+ synthesis estimate from {source}"
         tables.setdefault(build / f"tables/table-{thesis['table']}.csv", []).append(
             {
                 "design": name,
                 "set": known[name].set,
                 "lanes": known[name].lanes,
-                **{figure: ours[name][figure] for figure in records.FIGURES},
+                **{figure: ours.get(name, {}).get(figure, "") for figure in records.FIGURES},
                 "composed": str(len(known[name].stages) > 1).lower(),
-                "origin": f"RTL simulation and UltraScale+ synthesis estimate from {source}",
+                "origin": origin if name in ours else "not measured",
                 **{f"thesis_{column}": thesis[column] for column in THESIS_COLUMNS},
                 "thesis_origin": "routed on Spartan-6",
             }

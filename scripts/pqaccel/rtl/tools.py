@@ -17,6 +17,7 @@ from pqaccel.rtl.designs import FlowError, Stage
 
 CLOCK_NS = 4
 TOOL_SECONDS = 3600
+LARGE_VERILOG_BYTES = 3_000_000
 CLANG = "clang++-16"  # Bambu's front end
 PROVIDERS = {
     "bambu": "PandA Bambu 2024.04",
@@ -151,7 +152,10 @@ class Toolchain:
             (folder / "main.cpp").write_text(stage.harness())
             shutil.copytree(ROOT / "rtl", folder / "objects/rtl")
             sources = (verilog / "stage.v", "main.cpp")
-            run(["verilator", *VERILATOR_OPTIONS, "-Mdir", "objects", *sources], folder)
+            # Optimising a very large model takes far longer than running it.
+            large = (verilog / "stage.v").stat().st_size > LARGE_VERILOG_BYTES
+            options = (*VERILATOR_OPTIONS, *(("-MAKEFLAGS", "OPT_FAST=-O0") if large else ()))
+            run(["verilator", *options, "-Mdir", "objects", *sources], folder)
             (folder / "objects/simulate").rename(folder / "simulate")
             shutil.rmtree(folder / "objects")
 

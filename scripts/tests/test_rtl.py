@@ -1,0 +1,127 @@
+"""The open flow's own logic. None of this needs Bambu."""
+
+import csv
+import json
+import sys
+
+import pytest
+
+from pqaccel.platforms import ROOT
+from pqaccel.rtl import figures, records, tables
+from pqaccel.rtl.__main__ import main
+from pqaccel.rtl.designs import FlowError, designs, select
+from pqaccel.rtl.measure import Trial, judge, problem_with
+from pqaccel.rtl.tools import Toolchain, area_of, run
+from pqaccel.toml import read_toml
+
+VERIFY = designs()["tesla-verify-8"]
+
+
+def steady(count, secret):
+    return Trial(True, (900 + 10 * count, 50 + 300 * count, 20 * count), (1, 2, 3))
+
+
+def test_cycles_are_the_slowest_stages_without_its_start():
+    result = judge(VERIFY, steady)
+    assert (result["cycles_per_item"], result["composed"]) == (300, True)
+    assert problem_with(VERIFY, result) is None
+
+
+@pytest.mark.parametrize("bad", [(2, 0), (4, 0), (2, 1), (2, 2)])
+def test_a_mismatch_in_any_trial_leaves_no_figure(bad):
+    result = judge(VERIFY, lambda *case: Trial(case != bad, steady(*case).cycles, (1, 2, 3)))
+    assert result["cycles_per_item"] is None
+    assert "differs" in problem_with(VERIFY, result)
+
+
+def test_a_secret_that_moves_a_port_but_not_the_total_is_caught():
+    result = judge(VERIFY, lambda *case: Trial(True, steady(*case).cycles, (1, case[1], 3)))
+    assert "secret" in problem_with(VERIFY, result)
+
+
+def test_a_control_that_is_not_caught_fails():
+    control = designs()["leaky-cdt"]
+    result = judge(control, lambda count, *_: Trial(True, (count,), (1,)))
+    assert "missed" in problem_with(control, result)
+
+
+def test_area_counts_memory_luts_and_half_blocks():
+    cells = {"LUT2": 3, "RAM32M16": 2, "FDRE": 5, "RAMB18E2": 3, "DSP48E2": 1, "CARRY8": 9}
+    assert area_of(cells) == {"lut": 19, "ff": 5, "dsp": 1, "bram": 1.5}
+    with pytest.raises(FlowError, match="URAM288"):
+        area_of({"URAM288": 1})
+
+
+def test_designs_are_picked_by_name():
+    assert [design.name for design in select("Comba-8, cdt  comba-8")] == ["comba-8", "cdt"]
+    with pytest.raises(FlowError, match="no design 'comba-3'.*comba-4"):
+        select("comba-3")
+
+
+def test_the_wide_designs_have_the_catalogs_lanes():
+    catalog = read_toml(ROOT / "kernels/catalog.toml")
+    for operation in ("sign", "verify"):
+        assert (
+            designs()[f"tesla-{operation}-wide"].lanes == catalog[f"{{set}}_{operation}"]["lanes"]
+        )
+
+
+def test_a_missing_tool_is_named(monkeypatch, tmp_path, capsys):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert main(["measure", f"--build={tmp_path}"]) == 2
+    assert "bambu" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_tool_that_fails_or_hangs_is_reported(tmp_path):
+    with pytest.raises(FlowError, match="failed:\nthe cause"):
+        run([sys.executable, "-c", "raise SystemExit('the cause')"], tmp_path)
+    with pytest.raises(FlowError, match="did not end"):
+        run(["sleep", "60"], tmp_path, seconds=0.05)
+
+
+def test_the_cache_keeps_only_finished_work_by_key(tmp_path):
+    tools = Toolchain(tmp_path, tmp_path / "cache")
+
+    def fail(folder):
+        (folder / "half").touch()
+        raise FlowError("stopped")
+
+    with pytest.raises(FlowError):
+        tools.cached("step", 1, "", fail)
+    assert not list((tmp_path / "cache").iterdir())
+    first = tools.cached("step", 1, "", lambda folder: (folder / "whole").touch())
+    assert tools.cached("step", 1, "", fail) == first
+    assert [path.name for path in first.iterdir()] == ["whole"]
+    assert tools.cached("step", 2, "", lambda folder: None) != first
+
+
+def write_result(build, matches):
+    result = {"design": "comba-8", "matches_model": matches, "composed": False}
+    records.write_results(build, [{**result, **dict.fromkeys(records.FIGURES, 7)}])
+
+
+def test_tables_prefer_the_last_run_and_say_where_each_row_is_from(tmp_path):
+    write_result(tmp_path, True)
+    products, signatures = (
+        {row["design"]: row for row in csv.DictReader(path.read_text().splitlines())}
+        for path in tables.write_tables(tmp_path)
+    )
+    assert (len(products), len(signatures)) == (8, 16)
+    assert products["comba-8"]["cycles_per_item"] == "7"
+    assert products["comba-8"]["thesis_cycles"] == "114688"
+    assert "last make rtl" in products["comba-8"]["origin"]
+    assert "measured.csv" in signatures["tesla-sign-8"]["origin"]
+    assert signatures["tesla-sign-8-hw"]["composed"] == "true"
+
+
+def test_tables_refuse_a_design_that_did_not_match(tmp_path):
+    write_result(tmp_path, False)
+    assert json.loads(records.results_path(tmp_path).read_text())[0]["matches_model"] is False
+    with pytest.raises(FlowError, match="comba-8 did not match"):
+        tables.write_tables(tmp_path)
+
+
+def test_the_docs_show_the_recorded_figures():
+    ours, thesis = records.read_rows(records.MEASURED), records.read_rows(records.THESIS)
+    assert figures.markdown_table(ours, thesis) in figures.PAGE.read_text()
