@@ -2,6 +2,7 @@
 #include "host/kat/json_case.hpp"
 #include "host/sampler/keystream.hpp"
 #include "host/sampler/sampler.hpp"
+#include "host/sampler/sampler_z.hpp"
 
 namespace pqaccel {
 namespace {
@@ -36,6 +37,21 @@ KnownAnswer trivium_case(const JsonCase& test) {
   return {test.name(), std::string(kSamplerFamily), matches};
 }
 
+// The answer must take every octet and no more.
+KnownAnswer sampler_z_case(const JsonCase& test) {
+  const SecretBytes octets = test.hex("octets");
+  const SamplerZCase input{test.get<double>("mu"), test.get<double>("sigma"),
+                           test.get<double>("sigmin"), Bytes(octets.begin(), octets.end())};
+  if (const std::string misfit = sampler_z_misfit(input); !misfit.empty()) {
+    throw InputError(join(test.name(), ": ", misfit));
+  }
+  const auto matches = [input, z = test.get<int64_t>("z")](Executor& executor) {
+    const std::optional<SamplerZResult> result = sampler_z(executor, {input})[0];
+    return result && result->z == z && result->octets_used == input.octets.size();
+  };
+  return {test.name(), std::string(kSamplerFamily), matches};
+}
+
 VectorFile read_case_list(simdjson::dom::array list) {
   VectorFile file;
   for (const simdjson::dom::element object : list) {
@@ -45,6 +61,9 @@ VectorFile read_case_list(simdjson::dom::array list) {
     if (test.has("stream")) {
       file.kind = "Trivium (eSTREAM)";
       file.cases.push_back(trivium_case(test));
+    } else if (test.has("octets")) {
+      file.kind = "SamplerZ (Falcon)";
+      file.cases.push_back(sampler_z_case(test));
     } else {
       throw InputError(test.name() + " is neither a Trivium nor a SamplerZ vector");
     }

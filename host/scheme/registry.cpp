@@ -5,18 +5,19 @@
 namespace pqaccel {
 
 void add_tesla_schemes(SchemeList& schemes);
-[[gnu::weak]] void add_lwe_schemes(SchemeList& schemes);
-[[gnu::weak]] void add_ring_lwe_schemes(SchemeList& schemes);
-[[gnu::weak]] void add_ml_kem_schemes(SchemeList& schemes);
-[[gnu::weak]] void add_ml_dsa_schemes(SchemeList& schemes);
+void add_lwe_schemes(SchemeList& schemes);
+void add_ring_lwe_schemes(SchemeList& schemes);
+void add_ml_kem_schemes(SchemeList& schemes);
+void add_ml_dsa_schemes(SchemeList& schemes);
 
 const SchemeList& all_schemes() {
   static const auto schemes = [] {
     SchemeList all;
-    for (auto add : {add_tesla_schemes, add_lwe_schemes, add_ring_lwe_schemes, add_ml_kem_schemes,
-                     add_ml_dsa_schemes}) {
-      if (add != nullptr) add(all);
-    }
+    add_tesla_schemes(all);
+    add_lwe_schemes(all);
+    add_ring_lwe_schemes(all);
+    add_ml_kem_schemes(all);
+    add_ml_dsa_schemes(all);
     return all;
   }();
   return schemes;

@@ -7,17 +7,16 @@ namespace pqaccel {
 void add_hash_tests(std::vector<KernelTest>& tests);
 void add_product_tests(std::vector<KernelTest>& tests);
 void add_scheme_tests(std::vector<KernelTest>& tests);
-[[gnu::weak]] void add_sampler_tests(std::vector<KernelTest>& tests);
-[[gnu::weak]] void add_rejection_sampler_tests(std::vector<KernelTest>& tests);
+void add_sampler_tests(std::vector<KernelTest>& tests);
+void add_rejection_sampler_tests(std::vector<KernelTest>& tests);
 
 std::vector<KernelTest> all_kernel_tests() {
   std::vector<KernelTest> tests;
   add_hash_tests(tests);
   add_product_tests(tests);
   add_scheme_tests(tests);
-  for (auto add : {add_sampler_tests, add_rejection_sampler_tests}) {
-    if (add != nullptr) add(tests);
-  }
+  add_sampler_tests(tests);
+  add_rejection_sampler_tests(tests);
   return tests;
 }
 
