@@ -27,7 +27,7 @@ def test_cycles_are_the_slowest_stages_without_its_start():
     assert problem_with(VERIFY, result) is None
 
 
-@pytest.mark.parametrize("bad", [(2, 0), (4, 0), (2, 1), (2, 2)])
+@pytest.mark.parametrize("bad", [(1, 0), (2, 0), (1, 1), (1, 2)])
 def test_a_mismatch_in_any_trial_leaves_no_figure(bad):
     result = judge(VERIFY, lambda *case: Trial(case != bad, steady(*case).cycles, (1, 2, 3)))
     assert result["cycles_per_item"] is None
@@ -59,7 +59,7 @@ def test_designs_are_picked_by_name():
 
 
 def test_the_wide_designs_have_the_catalogs_lanes():
-    catalog = read_toml(ROOT / "kernels/catalog.toml")
+    catalog = read_toml(ROOT / "kernels/catalog/tesla.toml")
     for operation in ("sign", "verify"):
         assert (
             designs()[f"tesla-{operation}-wide"].lanes == catalog[f"{{set}}_{operation}"]["lanes"]
