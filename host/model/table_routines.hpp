@@ -19,15 +19,17 @@ struct CdtTable {
 // The Knuth-Yao tree as a circuit: a row is the OR of its leaves, and a leaf is the AND of two
 // wires.
 struct LeafCircuit {
-  // The uniform starts with exactly `ones` ones, and after the zero goes on with the bits of
-  // `suffix` that are below its leading one.
+  static constexpr size_t kWireBytes = 64;
+
+  // Wire k of the first kind says that the uniform starts with exactly k ones. Wire s of the second
+  // says that after the zero come the bits of s below its leading one. The offsets are in bytes.
   struct Leaf {
-    uint16_t ones, suffix;
+    uint16_t ones_offset, suffix_offset;
   };
 
   size_t suffix_bits, rows;
-  size_t row_ends[layout::kMaxTableRows];  // in `leaves`; row 0 needs none
-  Leaf leaves[(layout::kMaxTableRows + 1) * layout::kWalkColumns];
+  size_t row_ends[layout::kMaxTableRows];  // in `leaves`; even, and row 0 needs none
+  Leaf leaves[(layout::kMaxTableRows + 4) * layout::kWalkColumns];
 };
 
 template <typename Table>

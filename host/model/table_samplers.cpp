@@ -85,21 +85,25 @@ void fill_table(LeafCircuit& circuit, const Convolution& convolution) {
   for (size_t column = 0; column < convolution.bits; ++column) {
     for (size_t row = 0; row < table.size(); ++row) {
       if ((table[row] & column_chance(column)) == 0) continue;
-      uint16_t ones = 0;
+      const auto add_leaf = [&](size_t ones, size_t suffix) {
+        leaves[row].push_back({static_cast<uint16_t>(ones * LeafCircuit::kWireBytes),
+                               static_cast<uint16_t>(suffix * LeafCircuit::kWireBytes)});
+      };
+      size_t ones = 0;
       while (bits_at(start, ones, 1) != 0) ++ones;
       if (ones <= column) {
         const size_t length = column - ones;
         circuit.suffix_bits = std::max(circuit.suffix_bits, length);
-        leaves[row].push_back(
-            {ones, static_cast<uint16_t>(1U << length | bits_at(start, ones + 1, length))});
+        add_leaf(ones, 1U << length | bits_at(start, ones + 1, length));
       } else {  // the last leaf, whose path is all ones
-        for (; ones <= convolution.bits; ++ones) leaves[row].push_back({ones, 1});
+        for (; ones <= convolution.bits; ++ones) add_leaf(ones, 1);
       }
       start += column_chance(column);
     }
   }
   circuit.rows = table.size();
   for (size_t row = 1; row < table.size(); ++row) {
+    if (leaves[row].size() % 2 != 0) leaves[row].push_back(leaves[row].back());
     std::copy(leaves[row].begin(), leaves[row].end(), circuit.leaves + circuit.row_ends[row - 1]);
     circuit.row_ends[row] = circuit.row_ends[row - 1] + leaves[row].size();
   }

@@ -17,6 +17,35 @@ std::string npy_header_for(uint64_t rows, size_t columns) {
   return std::string("\x93NUMPY\x01\x00\x76\x00", kPrefixBytes) + fields + "\n";
 }
 
+// Most samples are small, and to_chars would mispredict their signs and lengths.
+class SmallNumbers {
+ public:
+  SmallNumbers() {
+    for (int32_t value = -kReach; value < kReach; ++value) {
+      Text& text = texts_[value + kReach];
+      text.length = std::to_chars(text.digits, std::end(text.digits), value).ptr - text.digits;
+    }
+  }
+
+  // Needs room for kMostBytes.
+  char* write(char* to, int32_t value) const {
+    if (value < -kReach || value >= kReach) return std::to_chars(to, to + kMostBytes, value).ptr;
+    std::memcpy(to, &texts_[value + kReach], sizeof(Text));
+    return to + texts_[value + kReach].length;
+  }
+
+  static constexpr size_t kMostBytes = 11;
+
+ private:
+  static constexpr int32_t kReach = 2048;
+  struct Text {
+    char digits[7];
+    uint8_t length;
+  };
+
+  Text texts_[2 * kReach] = {};
+};
+
 }  // namespace
 
 class SampleWriter::Sink : public SampleSink {
@@ -46,8 +75,8 @@ class SampleWriter::TextSink final : public Sink {
   using Sink::Sink;
 
   void convert() override {
-    constexpr size_t kNumberBytes = 11;
-    text_.resize(std::max(text_.size(), count_ * (kNumberBytes + 2)));
+    static const SmallNumbers small_numbers;
+    text_.resize(std::max(text_.size(), count_ * (SmallNumbers::kMostBytes + 2)));
     char* const start = reinterpret_cast<char*>(text_.data());
     char* end = start;
     const size_t columns = writer_.columns_;
@@ -55,7 +84,7 @@ class SampleWriter::TextSink final : public Sink {
     for (size_t first = 0; first < count_; first += columns) {
       if (bracketed) *end++ = '[';
       for (size_t i = first; i < first + columns; ++i) {
-        end = std::to_chars(end, end + kNumberBytes, numbers_[i]).ptr;
+        end = small_numbers.write(end, numbers_[i]);
         *end++ = bracketed ? ',' : ' ';
       }
       if (bracketed) end++ [-1] = ']';

@@ -10,7 +10,7 @@ namespace kernel {
 // One step takes a draw's first byte, and each later step one bit (layout::WalkTable).
 class KnuthYaoWalk {
  public:
-  PQ_INLINE void load(Stream<Beat>& data) {
+  PQ_INLINE void load(const TableShape& /*shape*/, Stream<Beat>& data) {
   load_walk_table:
     for (unsigned i = 0; i < beats_of<layout::WalkTable>(); ++i) {
       PQ_PIPELINE;
@@ -70,7 +70,7 @@ void walk_tree(Stream<Beat>& data, Rows& rows, Stream<Beat>& draws, Stream<Beat>
   const TableShape shape(data);
   shape.send(draws);
   KnuthYaoWalk walk;
-  walk.load(data);
+  walk.load(shape, data);
 walk_blocks:
   for (uint32_t item = 0; item < count; ++item) {
     draw_block(walk, shape.draws(), rows, draws);

@@ -1,5 +1,5 @@
-// Knuth-Yao, bit-sliced as in Karmakar et al.: a vector is one wire of a circuit, for as many draws
-// as it has bits. The circuit is read from the table, so any sigma runs without a rebuild.
+// Knuth-Yao, bit-sliced as in Karmakar et al.: a wire of the circuit has 512 bits, one for each
+// of as many draws. The circuit is read from the table, so any sigma runs without a rebuild.
 #pragma once
 
 #include "host/model/simd/word_halves.hpp"
@@ -9,19 +9,29 @@ namespace pqaccel::model::PQACCEL_UNIT {
 
 class SlicedKnuthYao {
  public:
-  // Bit i of a wire's lane l belongs to draw i * kLanes64 + l.
-  static constexpr size_t kDraws = 64 * kLanes64;
+  static constexpr size_t kDraws = 8 * LeafCircuit::kWireBytes;
 
   void draw(const LeafCircuit& circuit, const uint64_t* const* uniforms, size_t words, size_t first,
             uint32_t* magnitudes) {
-    for (size_t word = 0; word < words; ++word) slice(uniforms[word] + first, bits_ + 64 * word);
-    decode(64 * words, circuit.suffix_bits);
-    U64 outputs[8] = {};
+    for (size_t part = 0; part < kParts; ++part) {
+      for (size_t word = 0; word < words; ++word) {
+        slice(uniforms[word] + first + part * kPartDraws, bits_ + 64 * word);
+      }
+      decode(part, 64 * words, circuit.suffix_bits);
+    }
+    U64 outputs[kParts][8] = {};
     evaluate(circuit, outputs);
-    unslice(outputs, magnitudes + first);
+    for (size_t part = 0; part < kParts; ++part) {
+      unslice(outputs[part], magnitudes + first + part * kPartDraws);
+    }
   }
 
  private:
+  // A wire is this many vectors. Bit i of lane l belongs to the vector's draw i * kLanes64 + l.
+  static constexpr size_t kParts = LeafCircuit::kWireBytes / kVectorBytes;
+  static constexpr size_t kPartDraws = kDraws / kParts;
+  using Wire = U64[kParts];
+
   // Transposes each square of 8 by 8 cells of `cell` bits, whose rows are the eight vectors.
   template <unsigned cell>
   PQACCEL_INLINE static void transpose_cells(U64 (&rows)[8]) {
@@ -58,47 +68,62 @@ class SlicedKnuthYao {
     }
   }
 
-  void decode(size_t bits, size_t suffix_bits) {
+  // Shifts the leading ones out, by halves: each step keeps only the bits that may still matter.
+  void drop_leading_ones(size_t bits, size_t suffix_bits) {
     for (size_t i = 0; i < layout::kMaxSuffixBits; ++i) bits_[bits + i] = U64{};
+    for (size_t run = bits / 2; run != 0; run /= 2) {
+      U64 all_ones = bits_[0];
+      for (size_t i = 1; i < run; ++i) all_ones &= bits_[i];
+      for (size_t i = 0; i < run + suffix_bits; ++i)
+        bits_[i] ^= all_ones & (bits_[i] ^ bits_[i + run]);
+    }
+  }
+
+  void decode(size_t part, size_t bits, size_t suffix_bits) {
     U64 all_ones = ~U64{};
+    PQACCEL_UNROLL
     for (size_t k = 0; k < bits; ++k) {
-      ones_[k] = all_ones & ~bits_[k];
+      ones_[k][part] = all_ones & ~bits_[k];
       all_ones &= bits_[k];
     }
-    ones_[bits] = all_ones;
-    suffixes_[1] = ~U64{};
+    ones_[bits][part] = all_ones;
+    drop_leading_ones(bits, suffix_bits);
+    suffixes_[1][part] = ~U64{};
     for (size_t place = 0; place < suffix_bits; ++place) {
-      U64 parts[4] = {};
-      for (size_t k = 0; k < bits; k += 4) {
-        PQACCEL_UNROLL
-        for (size_t i = 0; i < 4; ++i) parts[i] |= ones_[k + i] & bits_[k + i + 1 + place];
-      }
-      const U64 bit = parts[0] | parts[1] | parts[2] | parts[3];
+      const U64 bit = bits_[1 + place];
       for (size_t node = size_t{1} << place; node < size_t{2} << place; ++node) {
-        const U64 parent = suffixes_[node];
-        suffixes_[2 * node] = parent & ~bit;
-        suffixes_[2 * node + 1] = parent & bit;
+        const U64 parent = suffixes_[node][part];
+        suffixes_[2 * node][part] = parent & ~bit;
+        suffixes_[2 * node + 1][part] = parent & bit;
       }
     }
   }
 
+  PQACCEL_INLINE void add_leaf(uint32_t leaf, Wire& sum) const {
+    const uint8_t* ones = reinterpret_cast<const uint8_t*>(ones_) + (leaf & 0xffff);
+    const uint8_t* suffix = reinterpret_cast<const uint8_t*>(suffixes_) + (leaf >> 16);
+    PQACCEL_UNROLL
+    for (size_t part = 0; part < kParts; ++part) {
+      sum[part] |= load<U64>(ones + part * kVectorBytes) & load<U64>(suffix + part * kVectorBytes);
+    }
+  }
+
   // Output bit b is the parity of the rows so far, taken each time that bit b of the row changes.
-  void evaluate(const LeafCircuit& circuit, U64 (&outputs)[8]) const {
-    U64 even{}, odd{};
+  void evaluate(const LeafCircuit& circuit, U64 (&outputs)[kParts][8]) const {
+    Wire even = {}, odd = {};
     const LeafCircuit::Leaf* leaf = circuit.leaves;
     for (size_t row = 1; row < circuit.rows; ++row) {
-      const LeafCircuit::Leaf* end = circuit.leaves + circuit.row_ends[row];
-      for (; leaf + 1 < end; leaf += 2) {
-        even |= ones_[leaf[0].ones] & suffixes_[leaf[0].suffix];
-        odd |= ones_[leaf[1].ones] & suffixes_[leaf[1].suffix];
-      }
-      if (leaf < end) {
-        even |= ones_[leaf->ones] & suffixes_[leaf->suffix];
-        ++leaf;
+      for (; leaf != circuit.leaves + circuit.row_ends[row]; leaf += 2) {
+        const auto pair = load<uint64_t>(leaf);  // loads are what limits this loop
+        add_leaf(static_cast<uint32_t>(pair), even);
+        add_leaf(pair >> 32, odd);
       }
       const size_t next = row + 1 < circuit.rows ? row + 1 : 0;
       for (size_t changed = row ^ next; changed != 0; changed &= changed - 1) {
-        outputs[__builtin_ctzl(changed)] ^= even | odd;
+        PQACCEL_UNROLL
+        for (size_t part = 0; part < kParts; ++part) {
+          outputs[part][__builtin_ctzl(changed)] ^= even[part] | odd[part];
+        }
       }
     }
   }
@@ -117,8 +142,8 @@ class SlicedKnuthYao {
   }
 
   U64 bits_[layout::kWalkColumns + layout::kMaxSuffixBits];
-  U64 ones_[layout::kWalkColumns + 1];
-  U64 suffixes_[2 << layout::kMaxSuffixBits];
+  Wire ones_[layout::kWalkColumns + 1];
+  Wire suffixes_[2 << layout::kMaxSuffixBits];
 };
 
 }  // namespace pqaccel::model::PQACCEL_UNIT
