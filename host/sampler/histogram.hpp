@@ -3,7 +3,8 @@
 #include <array>
 #include <cstdint>
 #include <functional>
-#include <unordered_map>
+#include <memory>
+#include <vector>
 
 namespace pqaccel {
 
@@ -13,16 +14,25 @@ class Histogram {
   // Twice what a sigma of 2^20 reaches. More is an InputError.
   static constexpr size_t kMaxSpread = size_t{1} << 25;
 
-  void add(int32_t value, uint64_t count);
+  void add(int32_t value, uint64_t count) {
+    const uint32_t place = static_cast<uint32_t>(value) ^ kMiddle;
+    std::unique_ptr<Page>& page = pages_[place / kPageValues];
+    if (!page) page = new_page();
+    (*page)[place % kPageValues] += count;
+  }
 
   // Visits the values that occurred, lowest first.
   void for_each(const std::function<void(int32_t value, uint64_t count)>& visit) const;
 
  private:
-  static constexpr unsigned kPageBits = 10;
-  static constexpr int32_t kPageValues = 1 << kPageBits;
+  static constexpr uint32_t kMiddle = uint32_t{1} << 31;
+  static constexpr size_t kPageValues = size_t{1} << 13;
+  using Page = std::array<uint64_t, kPageValues>;
 
-  std::unordered_map<int32_t, std::array<uint64_t, kPageValues>> pages_;
+  std::unique_ptr<Page> new_page();
+
+  std::vector<std::unique_ptr<Page>> pages_{(uint64_t{1} << 32) / kPageValues};
+  size_t pages_in_use_ = 0;
 };
 
 }  // namespace pqaccel

@@ -141,9 +141,9 @@ class SampleWriter::HistogramSink final : public Sink {
     for (uint32_t offset = 0; offset < kWindow; ++offset) {
       const uint32_t* copies = &counts_[offset * kCopies];
       const uint32_t total = copies[0] + copies[1] + copies[2] + copies[3];
-      if (total != 0) writer_.histogram_.add(static_cast<int32_t>(lowest_ + offset), total);
+      if (total != 0) writer_.histogram_->add(static_cast<int32_t>(lowest_ + offset), total);
     }
-    for (const int32_t value : outside_) writer_.histogram_.add(value, 1);
+    for (const int32_t value : outside_) writer_.histogram_->add(value, 1);
   }
 
   uint32_t lowest_ = 0;
@@ -163,7 +163,8 @@ SampleWriter::SampleWriter(Output& output, SampleFormat format, bool json, uint6
       json_(json),
       columns_(columns),
       on_rows_(std::move(on_rows)),
-      npy_header_(format == SampleFormat::kNpy ? npy_header_for(rows, columns) : "") {}
+      npy_header_(format == SampleFormat::kNpy ? npy_header_for(rows, columns) : ""),
+      histogram_(format == SampleFormat::kHistogram ? std::make_unique<Histogram>() : nullptr) {}
 
 std::unique_ptr<SampleSink> SampleWriter::make_sink() {
   if (format_ == SampleFormat::kNpy) return std::make_unique<NpySink>(*this);
@@ -173,9 +174,10 @@ std::unique_ptr<SampleSink> SampleWriter::make_sink() {
 
 void SampleWriter::finish() {
   output_.write(npy_header_);
+  if (!histogram_) return;
   constexpr size_t kPieceBytes = size_t{64} << 10;
   std::string lines;
-  histogram_.for_each([&](int32_t value, uint64_t count) {
+  histogram_->for_each([&](int32_t value, uint64_t count) {
     lines += json_ ? join("{\"value\": ", value, ", \"count\": ", count, "}\n")
                    : join(value, ",", count, "\n");
     if (lines.size() >= kPieceBytes) output_.write_lines(std::exchange(lines, {}));

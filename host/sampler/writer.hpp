@@ -36,7 +36,7 @@ class SampleWriter {
   size_t columns_;
   std::function<void(uint64_t)> on_rows_;
   std::string npy_header_;  // until it is written, with the first samples
-  Histogram histogram_;
+  std::unique_ptr<Histogram> histogram_;
 };
 
 }  // namespace pqaccel
