@@ -78,23 +78,33 @@ draw_blocks:
   for (uint32_t item = 0; item < count; ++item) draw_block(table, shape.draws(), rows, draws);
 }
 
-// Reads the shape, and then sums each block's rounds with their weights.
+// Reads the shape, and then sums each block's rounds with their weights. The earlier rounds wait in
+// RAM for the last.
 inline void convolve_draws(Stream<Beat>& draws, Stream<Beat>& outcomes, uint32_t count) {
+  constexpr unsigned kHeld = layout::kMaxDraws - 1;
   const TableShape shape(draws);
-  Ram<uint32_t, layout::kBlockTrials, TableShape> sums;
+  const unsigned last = shape.draws() - 1;
+  const int32_t last_weight = shape.weight(last);
+  Banks<int16_t, kHeld, layout::kBlockTrials, TableShape> held;
 convolve_blocks:
   for (uint32_t item = 0; item < count; ++item) {
-  convolve_rounds:
-    for (unsigned round = 0; round < shape.draws(); ++round) {
-      const int32_t weight = shape.weight(round);
-    convolve_draws:
-      for (unsigned t = 0; t < layout::kBlockTrials; ++t) {
+    PQ_UNROLLED for (unsigned round = 0; round < kHeld; ++round) {
+      PQ_HLS(UNROLL);
+    hold_draws:
+      for (unsigned t = 0; t < (round < last ? layout::kBlockTrials : 0); ++t) {
         PQ_PIPELINE;
-        const int32_t term = weight * static_cast<int16_t>(draws.read());
-        const uint32_t sum = (round == 0 ? shape.center() : sums[t]) + term;
-        sums[t] = sum;
-        if (round + 1 == shape.draws()) outcomes.write(outcome(static_cast<int32_t>(sum), true));
+        held.at(round, t) = static_cast<int16_t>(draws.read());
       }
+    }
+  convolve_draws:
+    for (unsigned t = 0; t < layout::kBlockTrials; ++t) {
+      PQ_PIPELINE;
+      uint32_t sum = shape.center() + last_weight * static_cast<int16_t>(draws.read());
+      PQ_UNROLLED for (unsigned round = 0; round < kHeld; ++round) {
+        const int16_t draw = held.at(round, t);
+        sum += round < last ? shape.weight(round) * draw : 0;
+      }
+      outcomes.write(outcome(static_cast<int32_t>(sum), true));
     }
   }
 }
