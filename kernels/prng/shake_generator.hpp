@@ -48,15 +48,6 @@ class ShakeGenerator {
   }
 
  private:
-  static PQ_INLINE uint64_t next_round_constant(uint8_t& lfsr) {
-    uint64_t constant = 0;
-    PQ_UNROLLED for (unsigned j = 0; j < 7; ++j) {
-      constant |= uint64_t{lfsr & 1U} << ((1U << j) - 1);
-      lfsr = (lfsr << 1) ^ (-(lfsr >> 7) & 0x71);
-    }
-    return constant;
-  }
-
   KeccakState state_;
   Registers<Beat, kShake256RateBeats> ready_;
   unsigned phase_;
