@@ -34,7 +34,9 @@ def test_the_formats_agree(pqaccel, options):
 
 def test_no_samples_make_an_empty_file(pqaccel):
     assert pqaccel(*NARROW, "--count", 0).stdout == b""
-    assert np.load(io.BytesIO(pqaccel(*NARROW, "--count", 0, "--format", "npy").stdout)).shape == (0,)
+    assert np.load(io.BytesIO(pqaccel(*NARROW, "--count", 0, "--format", "npy").stdout)).shape == (
+        0,
+    )
 
 
 @pytest.mark.parametrize("center", [0, 0.5])

@@ -73,7 +73,9 @@ def test_the_written_constants_compile_and_hold_the_exact_values(tmp_path):
 @pytest.mark.parametrize("sigma", ["0", "nan", "1e9", "wide"])
 def test_the_script_names_its_range(sigma):
     command = [sys.executable, "-m", "pqaccel.parameters.sampler_tables", "--sigma", sigma]
-    result = subprocess.run(command, capture_output=True, text=True, cwd=ROOT / "scripts", check=False)
+    result = subprocess.run(
+        command, capture_output=True, text=True, cwd=ROOT / "scripts", check=False
+    )
     assert (result.returncode, result.stdout) == (2, "")
     assert "from 0.25 to 10000" in result.stderr
 
@@ -91,15 +93,22 @@ def assert_every_backend_gives(expected, pqaccel, monkeypatch, *arguments):
     ("sigma", "bits", "generator"),
     [("3.33", 64, "aes256-ctr"), ("215", 64, "trivium"), ("10000", 128, "shake256")],
 )
-def test_kernel_and_model_equal_the_reference(pqaccel, monkeypatch, sampler, sigma, bits, generator):
+def test_kernel_and_model_equal_the_reference(
+    pqaccel, monkeypatch, sampler, sigma, bits, generator
+):
     reference = getattr(table_samplers, sampler.replace("-", "_"))
-    stream, table = Stream(sampler, bytes.fromhex(SEED), generator), convolution(Decimal(sigma), bits)
+    stream, table = (
+        Stream(sampler, bytes.fromhex(SEED), generator),
+        convolution(Decimal(sigma), bits),
+    )
     expected = np.concatenate([reference(stream, block, table) for block in range(3)])[:3000] - 9
     options = ("--sampler", sampler, "--sigma", sigma, "--precision", bits, "--prng", generator)
     assert_every_backend_gives(expected, pqaccel, monkeypatch, *options, "--center=-9")
 
 
-@pytest.mark.parametrize(("eta", "generator"), [(3, "shake256"), (8, "trivium"), (9, "aes256-ctr"), (32, "trivium")])
+@pytest.mark.parametrize(
+    ("eta", "generator"), [(3, "shake256"), (8, "trivium"), (9, "aes256-ctr"), (32, "trivium")]
+)
 def test_binomial_equals_the_reference(pqaccel, monkeypatch, eta, generator):
     stream = Stream("binomial", bytes.fromhex(SEED), generator)
     expected = np.concatenate([table_samplers.binomial(stream, block, eta) for block in range(9)])

@@ -65,7 +65,7 @@ class Convolution:
 
 @cache
 def convolution(sigma: Decimal, bits: int = 64) -> Convolution:
-    """The fewest levels that bring the table's sigma down to WIDEST_BASE, each with its widest k."""
+    """The fewest levels, each with its widest k, that bring sigma down to WIDEST_BASE."""
     weights: tuple[int, ...] = (1,)
     with localcontext() as context:
         context.prec = 150
