@@ -10,7 +10,7 @@
 namespace pqaccel {
 
 void add_table_samplers(SamplerList& samplers);
-[[gnu::weak]] void add_rejection_samplers(SamplerList& samplers);
+void add_rejection_samplers(SamplerList& samplers);
 
 namespace {
 
@@ -48,6 +48,7 @@ void require_sound(const SampleRequest& request) {
                           shortest(kMaxCenter), ", not ", shortest(*request.center)));
   }
   if (request.sigma && request.has_sigmas) throw InputError("give --sigma or --sigmas, not both");
+  if (request.sigma && request.eta) throw InputError("give --sigma or --eta, not both");
   if (request.center && request.has_centers) {
     throw InputError("give --center or --centers, not both");
   }
@@ -84,9 +85,11 @@ std::vector<const Sampler*> auto_candidates(const SampleRequest& request) {
   const Hides needed = request.has_sigmas    ? Hides::kSigma
                        : request.has_centers ? Hides::kCenter
                                              : Hides::kSample;
+  const bool on_lattice = request.has_syndromes || request.modulus;
   std::vector<const Sampler*> candidates;
   for (const Sampler& sampler : all_samplers()) {
-    if (sampler.rank != 0 && sampler.hides >= needed) candidates.push_back(&sampler);
+    const bool serves = on_lattice ? (sampler.takes & kSyndromesOption) != 0 : sampler.rank != 0;
+    if (serves && sampler.hides >= needed) candidates.push_back(&sampler);
   }
   std::stable_sort(candidates.begin(), candidates.end(),
                    [](const Sampler* a, const Sampler* b) { return a->rank < b->rank; });
@@ -158,7 +161,7 @@ const SamplerList& all_samplers() {
   static const SamplerList samplers = [] {
     SamplerList list;
     add_table_samplers(list);
-    if (add_rejection_samplers != nullptr) add_rejection_samplers(list);
+    add_rejection_samplers(list);
     return list;
   }();
   return samplers;

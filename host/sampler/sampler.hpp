@@ -83,7 +83,7 @@ struct Sampler {
   unsigned takes;  // SampleOptions; the table refuses any other
   unsigned needs;  // those that must be given; --sigmas stands in for --sigma
   Hides hides;
-  unsigned rank;  // `auto` takes the lowest that fits and hides enough; 0 is never taken
+  unsigned rank;  // `auto` takes the lowest that fits and hides enough; 0 only for syndromes
 
   // Why it cannot serve the request, as a clause that follows its name ("takes a sigma from 2 to
   // 1048576, not 1"), or nothing. Numbers are finite, widths positive and centres in range already.

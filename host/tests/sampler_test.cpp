@@ -34,7 +34,12 @@ TEST(GaussianTable, HoldsTheExactValues) {
     unsigned bits;
     size_t rows;
     uint64_t high, low;
-  } cases[] = { @CASES @ };
+  } cases[] = {{0.25, 64, 3, 0x57e16bfa2e9876, 0x0},
+               {3.33, 128, 44, 0x46176d9986e89798, 0xdccb0c526a78b9a},
+               {19.5, 128, 256, 0x1c555b7439f185e1, 0x8537bcba1c9c498},
+               {215, 64, 177, 0xe1ba2a2e7dc6ae2, 0x0},
+               {215, 128, 99, 0xf6a872754be86819, 0xa16ecb74ea1f94c6},
+               {10000, 64, 140, 0x6ce3e5d3ea459922, 0x0}};
   for (const auto& [sigma, bits, rows, high, low] : cases) {
     const model::HalfTable table = gaussian_table(sigma, bits).table;
     model::Chance digest = 0;

@@ -10,6 +10,12 @@
 namespace pqaccel {
 namespace kernel {
 
+// A sink of plain beats overloads this with write_if.
+template <typename Sink, typename Row>
+PQ_INLINE void write_row_if(bool enabled, Sink& out, Row row) {
+  if (enabled) out.write(row);
+}
+
 template <typename Generator, unsigned Count, typename Sink>
 PQ_INLINE void stepped_keystreams(const GeneratorKey& key, Beat iv_low, Beat iv_high,
                                   uint32_t length, Sink& out) {
@@ -23,7 +29,7 @@ generator_steps:
     PQ_PIPELINE;
     Words<Count> row;
     PQ_UNROLLED for (unsigned i = 0; i < Count; ++i) row[i] = generators[i].step();
-    if (step >= Generator::kWarmUpSteps) out.write(row);
+    write_row_if(step >= Generator::kWarmUpSteps, out, row);
   }
 }
 

@@ -20,6 +20,11 @@ PQ_INLINE int32_t binomial_sample(Beat field, unsigned eta) {
 }
 
 template <typename Rows>
+PQ_INLINE Beat read_word_if(bool enabled, Rows& rows, Beat otherwise) {
+  return enabled ? rows.read()[0] : otherwise;
+}
+
+template <typename Rows>
 void draw_binomials(Stream<Beat>& data, Rows& rows, Stream<Beat>& outcomes, uint32_t count) {
   const Beat eta_and_center = data.read();
   skip_beats(data, beats_of<layout::BinomialParameters>() - 1);
@@ -30,7 +35,7 @@ void draw_binomials(Stream<Beat>& data, Rows& rows, Stream<Beat>& outcomes, uint
 draw_binomials:
   for (uint64_t i = 0; i < uint64_t{count} * layout::kBlockTrials; ++i) {
     PQ_PIPELINE;
-    if (used == 0) word = rows.read()[0];
+    word = read_word_if(used == 0, rows, word);
     const uint32_t sample = high_half(eta_and_center) + binomial_sample(word >> used, eta);
     outcomes.write(outcome(static_cast<int32_t>(sample), true));
     used = (used + field_bits) % 64;

@@ -10,7 +10,8 @@ namespace kernel {
 
 PQ_INLINE Beat as_number(Words<1> words) { return words[0]; }
 PQ_INLINE Uint<128> as_number(Words<2> words) {
-  return Uint<128>((Uint<128>(words[0]) << 64) | Uint<128>(words[1]));
+  Uint<128> number = Uint<128>(words[0]) << 64;
+  return number += Uint<64>(words[1]);
 }
 
 // Reads the whole table, and calls store(row, entry) for each row that fits.

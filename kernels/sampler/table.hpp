@@ -22,7 +22,7 @@ class TableShape {
     return larger(3, smaller(high_half(beats_[1]), layout::kMaxSuffixBits));
   }
   PQ_INLINE uint16_t weight(unsigned draw) const {
-    return static_cast<uint16_t>((draw < 2 ? beats_[2] : beats_[3]) >> 32 * (draw % 2));
+    return static_cast<uint16_t>(beats_.get(2 + draw / 2) >> 32 * (draw % 2));
   }
 
  private:
@@ -101,8 +101,8 @@ convolve_blocks:
       PQ_PIPELINE;
       uint32_t sum = shape.center() + last_weight * static_cast<int16_t>(draws.read());
       PQ_UNROLLED for (unsigned round = 0; round < kHeld; ++round) {
-        const int16_t draw = held.at(round, t);
-        sum += round < last ? shape.weight(round) * draw : 0;
+        const auto draw = static_cast<int16_t>(held.at(round, t) & (round < last ? -1 : 0));
+        sum += shape.weight(round) * draw;
       }
       outcomes.write(outcome(static_cast<int32_t>(sum), true));
     }

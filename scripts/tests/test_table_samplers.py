@@ -5,7 +5,7 @@ import json
 import math
 import subprocess
 import sys
-from decimal import Decimal
+from decimal import Decimal, localcontext
 
 import numpy as np
 import pytest
@@ -59,6 +59,21 @@ def test_every_width_is_reached_smoothly_in_two_levels():
             assert len(table.chances) <= 256
             variance = table.base_sigma**2 * sum(weight**2 for weight in table.weights)
             assert abs(variance / sigma**2 - 1) < 1e-25
+
+
+@pytest.mark.parametrize(("bits", "distance", "samples"), [(64, -54, 58), (128, -117, 122)])
+def test_the_documented_distance_and_safe_number_hold(bits, distance, samples):
+    """For four draws from the widest table. Smoothing adds under 3 * 2^-bits to the distance."""
+    sigma, order = Decimal("19.5"), 512
+    with localcontext() as context:
+        context.prec = 120
+        rho = [(1 + bool(x)) * (-x * x / (2 * sigma**2)).exp() for x in range(500)]
+        ideal = np.array(rho) / sum(rho)
+        chances = convolution(sigma, bits).chances
+        real = np.array([*chances, *[0] * (500 - len(chances))], object) / Decimal(2**bits)
+        assert 4 * sum(abs(real - ideal)) / 2 + 3 * Decimal(2) ** -bits < Decimal(2) ** distance
+        renyi = sum(ideal * (real / ideal) ** order).ln() / (order - 1)
+        assert 0 < 4 * renyi * 2**samples < Decimal(2).ln()
 
 
 def test_the_written_constants_compile_and_hold_the_exact_values(tmp_path):
