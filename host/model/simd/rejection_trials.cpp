@@ -6,15 +6,19 @@ namespace {
 using constants::Tail;
 
 template <size_t rows>
-PQACCEL_INLINE U64 base_sample(const Tail (&tails)[rows], U64 word0, U64 word1) {
-  const U64 low16 = word1 & 0xffff;
-  U64 count{};
-  PQACCEL_UNROLL
-  for (const Tail& tail : tails) {
-    const U64 bound = count_if_above(splat64(tail.high64), splat64(tail.low16), low16);
-    count = count_if_above(count, bound, word0);
+PQACCEL_INLINE void base_samples(const Tail (&tails)[rows], TrialWords words, Ways& counts) {
+  Ways high64, low16;
+  PQACCEL_EACH_WAY(way) {
+    high64[way] = words(0, way);
+    low16[way] = words(1, way) & 0xffff;
+    counts[way] = U64{};
   }
-  return count;
+  for (const Tail& tail : tails) {
+    PQACCEL_EACH_WAY(way) {
+      const U64 bound = count_if_above(splat64(tail.high64), splat64(tail.low16), low16[way]);
+      counts[way] = count_if_above(counts[way], bound, high64[way]);
+    }
+  }
 }
 
 // Sun's Algorithm 5 in effect compares its bits with the sums of 2^-(i^2 + 1). 9 is a failure.
@@ -83,31 +87,40 @@ PQACCEL_INLINE SplitWidth split_width(U64 width) {
   return {whole, fraction, whole + (-fraction >> 63)};
 }
 
+// The steps are short loops over the ways, so that the processor sees several chains at once.
 template <bool binary>
 void generic_trials(TrialWords words, const Targets& targets, bool scaled, Outcomes& out) {
-  Ways chances, uniforms;
-  for (size_t way = 0; way < kWays; ++way) {
-    const U64 word0 = words(0, way), word1 = words(1, way), center = targets.center[way];
-    const U64 x = binary ? binary_base_sample(word0, word1)
-                         : base_sample(constants::kUnitTails, word0, word1);
-    const SplitWidth k = split_width(targets.width[way]);
-    U64 uniform;
-    const U64 y = uniform_below(k.ceiling, words(2, way), word1, uniform);
-    const U64 negative = ~positive_mask(word1);
-    const U64 start = low_product(x, k.fraction) + negate_where(negative, center);
-    const U64 gap = -start & kFractionMask;
-    const U64 z = short_product(x, k.whole) + y + ((start + gap) >> 56);
+  Ways x, y, uniforms, gap, w, chances;
+  SplitWidth k[kWays];
+  PQACCEL_EACH_WAY(way) k[way] = split_width(targets.width[way]);
+  PQACCEL_EACH_WAY(way) {
+    y[way] = uniform_below(k[way].ceiling, words(2, way), words(1, way), uniforms[way]);
+  }
+  if (binary) {
+    PQACCEL_EACH_WAY(way) x[way] = binary_base_sample(words(0, way), words(1, way));
+  } else {
+    base_samples(constants::kUnitTails, words, x);
+  }
+  PQACCEL_EACH_WAY(way) {
+    const U64 negative = ~positive_mask(words(1, way));
+    const U64 start =
+        low_product(x[way], k[way].fraction) + negate_where(negative, targets.center[way]);
+    gap[way] = -start & kFractionMask;
+    const U64 z = short_product(x[way], k[way].whole) + y[way] + ((start + gap[way]) >> 56);
     out.value[way] = negate_where(negative, z);
-
-    const U64 in_cell = y - k.whole + sign_mask(gap - k.fraction);
-    const U64 repeated_center = ~negative & ((x | y | gap) - 1);
-    const U64 refused = ~in_cell | repeated_center | (binary ? 8 - x : U64{});
-    uniforms[way] = uniform | (refused & kTopBit);
-
+  }
+  PQACCEL_EACH_WAY(way) {
     const U64 exponent = exponent_of(targets.width[way]);
-    const U64 d = (y << (61 - exponent)) + (gap << 5 >> exponent);
-    const U64 w = high_product(d, targets.inverse[way]);
-    chances[way] = high_product(w, (w >> 1) + (x << 60));
+    const U64 d = (y[way] << (61 - exponent)) + (gap[way] << 5 >> exponent);
+    w[way] = high_product(d, targets.inverse[way]);
+  }
+  PQACCEL_EACH_WAY(way) {
+    const U64 in_cell = y[way] - k[way].whole + sign_mask(gap[way] - k[way].fraction);
+    const U64 repeats_center = positive_mask(words(1, way)) & ((x[way] | y[way] | gap[way]) - 1);
+    uniforms[way] |= (~in_cell | repeats_center | (binary ? 8 - x[way] : U64{})) & kTopBit;
+  }
+  PQACCEL_EACH_WAY(way) {
+    chances[way] = high_product(w[way], (w[way] >> 1) + (x[way] << 60));
     if (binary) chances[way] = high_product(chances[way] << 2, splat64(constants::kLn2 << 7));
   }
   exp_chances(chances, scaled ? targets.scale : nullptr);
@@ -153,9 +166,11 @@ void cosac_trials(TrialWords words, const Targets& targets, Outcomes& out) {
 
 void bernoulli_trials(const layout::BernoulliTable& table, TrialWords words, Outcomes& out) {
   const U64 k = splat64(table.k);
+  Ways x;
+  base_samples(constants::kBinaryTails, words, x);
   for (size_t way = 0; way < kWays; ++way) {
     const U64 word1 = words(1, way);
-    const U64 kx = short_product(k, base_sample(constants::kBinaryTails, words(0, way), word1));
+    const U64 kx = short_product(k, x[way]);
     const U64 spread = short_product(word1 >> 32, k);
     const U64 y = spread >> 32;
     const U64 j = short_product(y, y + 2 * kx);
@@ -192,16 +207,18 @@ void ziggurat_trials(const layout::ZigguratTable& table, TrialWords words, const
 }  // namespace
 
 void falcon_proposals(TrialWords words, const Targets& targets, Ways& values, Ways& chances) {
-  for (size_t way = 0; way < kWays; ++way) {
-    const U64 z0 = base_sample(constants::kFalconTails, words(0, way), words(1, way));
-    const U64 positive = positive_mask(words(1, way));
-    values[way] = select(positive, z0 + 1, -z0);
-    const U64 distance = absolute((values[way] << 56) - targets.center[way]);
-    const U64 base =
-        high_product(short_product(z0, z0) << 54, splat64(constants::kFalconBaseExponent));
-    const U64 t = high_product(distance << 2, targets.inverse[way]);
-    chances[way] = at_least_zero(half_square(t) - base);
+  Ways z0, t, base;
+  base_samples(constants::kFalconTails, words, z0);
+  PQACCEL_EACH_WAY(way) {
+    values[way] = select(positive_mask(words(1, way)), z0[way] + 1, -z0[way]);
+    t[way] = absolute((values[way] << 56) - targets.center[way]) << 2;
   }
+  PQACCEL_EACH_WAY(way) t[way] = high_product(t[way], targets.inverse[way]);
+  PQACCEL_EACH_WAY(way) {
+    const U64 square = short_product(z0[way], z0[way]) << 54;
+    base[way] = high_product(square, splat64(constants::kFalconBaseExponent));
+  }
+  PQACCEL_EACH_WAY(way) chances[way] = at_least_zero(half_square(t[way]) - base[way]);
   exp_chances(chances, targets.scale);
 }
 
