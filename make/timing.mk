@@ -1,0 +1,10 @@
+# The timing test; docs/constant-time.md describes it.
+SECONDS_EACH ?= 1
+
+timing_word = '$(subst ','\'',$(1))'
+
+.PHONY: timing
+
+timing: configure ## Look for timing leaks in the samplers and in signing: SUBJECT= SECONDS_EACH=1
+	@$(call build_in,$(BUILD)) timing
+	@$(BUILD)/tests/timing $(call timing_word,$(value SECONDS_EACH)) $(call timing_word,$(value SUBJECT))
