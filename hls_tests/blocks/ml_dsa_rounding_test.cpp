@@ -67,7 +67,8 @@ TYPED_TEST(MlDsaRounding, DecomposesEveryResidue) {
       uint8_t its_high[kMlDsaN];
       std::memcpy(its_low, w, sizeof w);
       model::routines<model::MlDsaRoutines>(unit).decompose(this->set, its_low, its_high);
-      ASSERT_EQ(std::memcmp(its_low, low, sizeof low) | std::memcmp(its_high, high, sizeof high), 0)
+      ASSERT_TRUE(std::equal(low, low + kMlDsaN, its_low) &&
+                  std::equal(high, high + kMlDsaN, its_high))
           << name_of(unit) << ", from " << first;
     }
   }

@@ -145,6 +145,24 @@ TEST(MlDsaSeeds, TheRareOneNeedsAThirdBlock) {
   EXPECT_LT(accepted, kMlDsaN);
 }
 
+// No sound key does this: with every t0 at an extreme, an attempt has about 110 hints, not 80.
+TEST(MlDsaSigning, GivesUpAndReleasesNothingIfTheHintsNeverFit) {
+  const MlDsaSet& set = ml_dsa_set("ml-dsa-44");
+  Aligned key = keys_of(set).secret_key;
+  Random random(1);
+  bool ones = false;
+  for (size_t bits = set.k * kMlDsaN * kMlDsaD, bit = 0; bit < bits; ++bit) {
+    if (bit % kMlDsaD == 0) ones = random() % 2 != 0;
+    uint8_t& byte = key[key.size() - bits / 8 + bit / 8];
+    byte = byte >> 1 | (ones ? 0x80 : 0);
+  }
+  const Batch batch = signing_batch(set, key, 1);
+  Aligned expected(padded_bytes(set.signature_bytes));
+  append(expected, layout::MlDsaResult{layout::kGaveUp, layout::kMlDsaMaxAttempts, {}});
+  EXPECT_TRUE(launch(ml_dsa_sign_v1, batch) == expected);
+  EXPECT_TRUE(batch.expected() == expected);
+}
+
 // Message 0 fills its record, and message 1 is empty.
 TEST_P(MlDsa, AShortMessageShowsNothingOfALongOneBeforeIt) {
   const Batch both = signing_batch(set, keys.secret_key, 2);

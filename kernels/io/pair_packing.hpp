@@ -18,16 +18,16 @@ struct BeatLatch {
 template <unsigned Narrow, unsigned Wide = Narrow>
 class PairUnpacker {
  public:
-  PQ_INLINE explicit PairUnpacker(unsigned bits = Wide) : is_wide_(bits == Wide) {}
+  PQ_INLINE explicit PairUnpacker(unsigned bits = Wide) : bits_(bits) {}
 
   // The next pair of anything indexed by beat, from its beat `first` on.
   template <typename Beats>
   PQ_INLINE Beat read(const Beats& beats, unsigned first) {
-    end_ += 2 * (is_wide_ ? Wide : Narrow);
+    end_ += 2 * bits_;
     const BeatLatch latch{beats[first + (end_ - 1) / 64]};
     const Beat narrow = split<Narrow>(narrow_.read(latch, 0));
     const Beat wide = split<Wide>(wide_.read(latch, 0));
-    return is_wide_ ? wide : narrow;
+    return bits_ == Wide ? wide : narrow;
   }
 
  private:
@@ -36,7 +36,7 @@ class PairUnpacker {
     return join_halves(fields & low_mask(Bits), fields >> Bits);
   }
 
-  bool is_wide_;
+  unsigned bits_;  // Narrow or Wide
   unsigned end_ = 0;
   BitUnpacker<2 * Narrow> narrow_;
   BitUnpacker<2 * Wide> wide_;
@@ -45,7 +45,7 @@ class PairUnpacker {
 template <unsigned Narrow, unsigned Wide = Narrow>
 class PairPacker {
  public:
-  PQ_INLINE explicit PairPacker(unsigned bits = Wide) : is_wide_(bits == Wide) {}
+  PQ_INLINE explicit PairPacker(unsigned bits = Wide) : bits_(bits) {}
 
   // Each field is cut to the width.
   template <typename Beats>
@@ -54,8 +54,8 @@ class PairPacker {
     BeatLatch wide{0};
     narrow_.write(narrow, 0, joined<Narrow>(pair));
     wide_.write(wide, 0, joined<Wide>(pair));
-    beats[first + start_ / 64] = is_wide_ ? wide.beat : narrow.beat;
-    start_ += 2 * (is_wide_ ? Wide : Narrow);
+    beats[first + start_ / 64] = bits_ == Wide ? wide.beat : narrow.beat;
+    start_ += 2 * bits_;
   }
 
  private:
@@ -64,7 +64,7 @@ class PairPacker {
     return (pair & low_mask(Bits)) | (pair >> 32 & low_mask(Bits)) << Bits;
   }
 
-  bool is_wide_;
+  unsigned bits_;  // Narrow or Wide
   unsigned start_ = 0;
   BitPacker<2 * Narrow> narrow_;
   BitPacker<2 * Wide> wide_;
