@@ -103,6 +103,23 @@ TEST(RejectionTrials, TheBinaryBaseRunsOnTwoLanesOfThreeGenerators) {
   }
 }
 
+// Five standard errors; the table base would give a variance 39% higher.
+TEST(RejectionTrials, TheBinaryBaseNarrowsTheWidth) {
+  const Batch batch = rejection_batch(kBinaryAims.plan(3.5, 0.25), layout::kTriviumPrng, 200);
+  Aligned blocks = batch.expected();
+  double count = 0, sum = 0, squares = 0;
+  for (uint32_t item = 0; item < batch.count; ++item) {
+    const auto& block = record_at<layout::SampleBlock>(blocks, item);
+    for (uint32_t i = 0; i < block.count; ++i, ++count) {
+      const double standard = (block.samples[i] - 0.25) / (3.5 * constants::kBinarySigma);
+      sum += standard;
+      squares += standard * standard;
+    }
+  }
+  EXPECT_NEAR(sum / count, 0, 5 / std::sqrt(count));
+  EXPECT_NEAR(squares / count, 1, 5 * std::sqrt(2 / count));
+}
+
 TEST(RejectionTrials, AnAimThatNeverAcceptsLeavesItsBlockShort) {
   AimRange hopeless = kFalconAims;
   Batch batch = aims_batch(hopeless, layout::kTriviumPrng, 1);

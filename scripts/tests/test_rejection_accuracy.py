@@ -15,7 +15,7 @@ from program import ROOT
 from pqaccel.parameters import rejection as constants
 from pqaccel.reference import rejection_samplers, rejection_trials
 from pqaccel.reference.rejection_samplers import aimed
-from pqaccel.reference.rejection_trials import ONE
+from pqaccel.reference.rejection_trials import ONE, Width
 
 WORD = 2**64
 
@@ -115,6 +115,15 @@ def test_aimed_trials_are_close_to_ideal(sampler, sigma, center):
     masses = masses_over_base(trial, tails, n)
     assert bits_from_ideal(masses, sigma, center) > 53
     assert bits_from_ideal(masses, sigma * (1 + 2**-45), center) < 50
+
+
+def test_the_binary_base_gives_a_gaussian_too():
+    def trial(words):
+        return rejection_trials.generic(words, Width.of(3.5), ONE // 4, binary=True)
+
+    sums = [sum(2 ** (79 - i * i) for i in range(x)) for x in range(9, 0, -1)]
+    masses = masses_over_base(trial, sums, 4)
+    assert bits_from_ideal(masses, 7 * constants.BINARY_VARIANCE.sqrt() / 2, Decimal("0.25")) > 53
 
 
 @pytest.mark.parametrize("sampler", ["generic-hidden-sigma", "falcon"])
