@@ -1,5 +1,6 @@
 // The rejection trials on words that a generator would never give, and the forms outside the
 // catalog.
+#include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include "hls_tests/support/rejection_batches.hpp"

@@ -100,7 +100,7 @@ std::string aimed_misfit(const AimedRow& row, const SampleRequest& request) {
     return join("takes a --sigma-min from ", shortest(row.narrowest), " to ", shortest(row.widest),
                 ", not ", shortest(least));
   }
-  const std::string reason = sigma_misfit(request.sigma.value_or(least), least, row.widest);
+  std::string reason = sigma_misfit(request.sigma.value_or(least), least, row.widest);
   const double sigma = request.sigma.value_or(0);
   if (reason.empty() || sigma > least || sigma < row.narrowest) return reason;
   return join(reason, " (or from ", shortest(row.narrowest), ", with a lower --sigma-min)");
