@@ -7,8 +7,10 @@ namespace pqaccel {
 namespace kernel {
 namespace ring_lwe {
 
-// A Keccak core that never rests: each block is copied aside, and sampled during the first 17
-// rounds of the permutation that makes the next.
+PQ_INLINE bool samples_in(unsigned round) { return round - 1 < kShake256RateBeats; }
+
+// A Keccak core that never rests: each block is copied aside in round 0 of the permutation that
+// makes the next, and sampled in rounds 1 to 17.
 template <typename Set>
 class NoiseLane {
  public:
@@ -28,25 +30,23 @@ class NoiseLane {
     latest_ = 0;
   }
 
-  // One round. In the first 17, `word` is the position in the stream, which wraps below zero in
-  // the first permutation. Returns the two latest coefficients, a signed byte each.
+  // One round. `word` is the position in the stream, which is below zero, wrapped, in the first
+  // permutation. Returns the two latest coefficients, a signed byte each.
   PQ_INLINE uint32_t step(unsigned round, uint64_t round_constant, unsigned word) {
-    const bool squeezes = round < kShake256RateBeats;
-    const Beat uniform = block_.get(squeezes ? round : 0);
+    const Beat uniform = block_.get(samples_in(round) ? round - 1 : 0);
     const unsigned degree = (word - kBitBeats<Set>) % Set::kN;
     const bool negative = (signs_.get(degree / 64) >> degree % 64) % 2 != 0;
     const uint32_t magnitude = magnitude_of<Set>(uniform);
     const uint32_t sample = (negative ? -magnitude : magnitude) & 255;
     const uint32_t pair = latest_ | sample << 8;
-    latest_ = squeezes ? sample : latest_;
+    latest_ = samples_in(round) ? sample : latest_;
     PQ_UNROLLED for (unsigned i = 0; i < kBitBeats<Set>; ++i) {
-      signs_[i] = word == i ? uniform : signs_[i];
+      signs_[i] = word == 0 ? block_[i] : signs_[i];
     }
-
-    keccak_round(state_, round_constant);
     PQ_UNROLLED for (unsigned i = 0; i < kShake256RateBeats; ++i) {
-      block_[i] = round + 1 == kKeccakRounds ? state_[i] : block_[i];
+      block_[i] = round == 0 ? state_[i] : block_[i];
     }
+    keccak_round(state_, round_constant);
     return pair;
   }
 
@@ -65,7 +65,7 @@ void draw_noise(Stream<Beat>& seeds, Stream<Beat>& samples, uint32_t count) {
   constexpr unsigned kWords = kBitBeats<Set> + Set::kN;
   constexpr unsigned kPermutations = divide_up(kWords, kShake256RateBeats);
   constexpr unsigned kCycles =
-      kPermutations * kKeccakRounds + kWords - (kPermutations - 1) * kShake256RateBeats;
+      kPermutations * kKeccakRounds + 1 + kWords - (kPermutations - 1) * kShake256RateBeats;
 noise_items:
   for (uint32_t item = 0; item < count; ++item) {
     Registers<Beat, SeedBeats> seed;
@@ -88,7 +88,7 @@ noise_items:
         PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
           rows |= Beat{lanes[lane].step(round, constant, word)} << (16 * lane);
         }
-        const bool squeezes = round < kShake256RateBeats;
+        const bool squeezes = samples_in(round);
         write_if(all_of(squeezes, word - kBitBeats<Set> < Set::kN, word % 2 != 0), samples, rows);
         word += squeezes ? 1 : 0;
         lfsr = round + 1 == kKeccakRounds ? 1 : lfsr;
