@@ -1,0 +1,28 @@
+// An item is one raw block of ring-lwe-256. The secret selects the key, the coins and the messages.
+#include "kernels/scheme/ring_lwe_encrypt.hpp"
+
+#include "generated/ring_lwe_types.hpp"
+
+#ifndef __BAMBU__
+#include "hls_tests/support/ring_lwe_batches.hpp"
+#include "rtl/vectors.hpp"
+
+namespace pqaccel::rtl {
+
+static bench::Batch messages(const Run& run) {
+  return bench::RingLweBatches(ring_lwe_set(RingLwe256::kName), run.secret).encrypt(run.count);
+}
+
+void write_inputs(const Run& run) {
+  const bench::Batch batch = messages(run);
+  Beats records = beats_in(batch.shared);
+  extend(records, batch.in);
+  write_stream("records", records);
+}
+
+bool outputs_match_model(const Run& run) {
+  return read_stream("ciphertexts") == beats_in(messages(run).expected());
+}
+
+}  // namespace pqaccel::rtl
+#endif
