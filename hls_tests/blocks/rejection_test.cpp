@@ -151,7 +151,7 @@ RC_GTEST_PROP(RejectionArithmetic, TheExponentialMatchesTheModelToTheLastBit, (u
   std::vector<uint64_t> x(512), expected;
   for (size_t i = 0; i < x.size(); ++i) {
     x[i] = i < 252 ? (i + 1) / 2 * constants::kLn2 - i % 2 : random() % (88 * kernel::kOneQ56);
-    expected.push_back(kernel::chance(x[i]));
+    expected.push_back(kernel::chance(kernel::exp_minus(x[i]), kernel::kOneQ63));
   }
   for (const model::VectorUnit unit : model::available_vector_units()) {
     std::vector<uint64_t> actual = x;

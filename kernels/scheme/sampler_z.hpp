@@ -65,7 +65,7 @@ sampler_z_records:
       const Beat last_and_sign = octets.take(2);
       const Beat word1 = (last_and_sign & 0xff00) | (last_and_sign & 1) << 16;
       proposal = FalconRule::propose({{word0, word1, 0}}, target);
-      accepted = octets_pass(octets, chance(proposal.exponent, proposal.scale));
+      accepted = octets_pass(octets, chance(exp_minus(proposal.exponent), proposal.scale));
     }
     out.write(octets.ran_out() ? Beat{layout::kGaveUp} : join_halves(layout::kOk, proposal.sample));
     out.write(octets.ran_out() ? 0 : octets.used());

@@ -37,11 +37,33 @@ PQ_INLINE Target read_target(Port data) {
   return {data.read(), data.read(), data.read(), data.read(), low_half(data.read())};
 }
 
-inline void give_verdicts(Port shape, Port samples, Port uniforms, Port exponents, Port scales,
-                          Port outcomes, uint32_t /*count*/) {
+// A sum passes from stage to stage at terms 11, 7 and 3 of its series.
+inline void start_powers(Port shape, Port exponents, Port halvings, Port rests, Port sums,
+                         uint32_t /*count*/) {
   for_each_trial(shape, [&] {
-    outcomes.write(
-        verdict({low_half(samples.read()), uniforms.read(), exponents.read(), scales.read()}));
+    uint64_t x = exponents.read();
+    halvings.write(take_halvings(x));
+    rests.write(x);
+    sums.write(alternating_sum<ExpSeries, 11>(x));
+  });
+}
+
+template <typename Series, unsigned From>
+void extend_sums(Port shape, Port variables, Port inner, Port outer, uint32_t /*count*/) {
+  for_each_trial(shape, [&] {
+    const uint64_t v = variables.read();
+    outer.write(Horner<Series, From, From - 4>::steps(inner.read(), v));
+  });
+}
+
+inline void give_verdicts(Port shape, Port samples, Port uniforms, Port scales, Port halvings,
+                          Port rests, Port sums, Port outcomes, uint32_t /*count*/) {
+  for_each_trial(shape, [&] {
+    const uint64_t rest = rests.read();
+    const Exponential power{low_half(halvings.read()),
+                            Horner<ExpSeries, 3, 0>::steps(sums.read(), rest)};
+    const bool accepted = uniforms.read() < chance(power, scales.read());
+    outcomes.write(outcome(static_cast<int32_t>(samples.read()), accepted));
   });
 }
 
@@ -81,8 +103,20 @@ inline void take_roots(Port shape, Port squares, Port radii, uint32_t /*count*/)
   for_each_trial(shape, [&] { radii.write(square_root(squares.read())); });
 }
 
-inline void project_radii(Port shape, Port radii, Port w1, Port normals, uint32_t /*count*/) {
-  for_each_trial(shape, [&] { normals.write(project(radii.read(), w1.read())); });
+inline void start_cosines(Port shape, Port w1, Port angles, Port sums, uint32_t /*count*/) {
+  for_each_trial(shape, [&] {
+    const uint64_t angle = squared_angle(w1.read());
+    angles.write(angle);
+    sums.write(alternating_sum<CosSeries, 7>(angle));
+  });
+}
+
+inline void project_radii(Port shape, Port radii, Port angles, Port sums, Port normals,
+                          uint32_t /*count*/) {
+  for_each_trial(shape, [&] {
+    const uint64_t angle = angles.read();
+    normals.write(project(radii.read(), Horner<CosSeries, 3, 0>::steps(sums.read(), angle)));
+  });
 }
 
 inline void round_normals(Port shape, Port data, Port normals, Port w1, Port w2, Port samples,

@@ -35,24 +35,28 @@ PQ_INLINE uint64_t half_square(uint64_t t) { return scaled_product<61, 61, 60>(t
 PQ_INLINE uint64_t excess(uint64_t a, uint64_t b) { return a > b ? a - b : 0; }
 PQ_INLINE uint64_t distance(uint64_t a, uint64_t b) { return a > b ? a - b : b - a; }
 
-// Horner's rule for the sum of term(i) (-v)^i in Q56, v < 1. No partial sum exceeds its first term,
-// so the inner multipliers are narrow.
-template <typename Series, unsigned First = 0, bool IsLast = First + 1 == Series::kTerms>
-struct AlternatingSum {
-  static PQ_INLINE uint64_t at(uint64_t v) {
-    constexpr uint64_t kTerm = Series::term(First);
-    constexpr int kInnerBits = bit_length(Series::term(First + 1));
-    return kTerm - scaled_product<kInnerBits, 56, 56>(AlternatingSum<Series, First + 1>::at(v), v);
+// Horner's rule for the sum of term(i) (-v)^i in Q56, v < 1: takes the partial sum that starts at
+// term From to the one that starts at To. None exceeds its first term, so inner products are
+// narrow.
+template <typename Series, unsigned From, unsigned To>
+struct Horner {
+  static PQ_INLINE uint64_t steps(uint64_t sum, uint64_t v) {
+    constexpr uint64_t kTerm = Series::term(From - 1);
+    constexpr int kSumBits = bit_length(Series::term(From));
+    return Horner<Series, From - 1, To>::steps(kTerm - scaled_product<kSumBits, 56, 56>(sum, v), v);
   }
 };
 
-template <typename Series, unsigned First>
-struct AlternatingSum<Series, First, true> {
-  static PQ_INLINE uint64_t at(uint64_t /*v*/) {
-    constexpr uint64_t kTerm = Series::term(First);
-    return kTerm;
-  }
+template <typename Series, unsigned To>
+struct Horner<Series, To, To> {
+  static PQ_INLINE uint64_t steps(uint64_t sum, uint64_t /*v*/) { return sum; }
 };
+
+template <typename Series, unsigned First = 0>
+PQ_INLINE uint64_t alternating_sum(uint64_t v) {
+  constexpr uint64_t kLast = Series::term(Series::kTerms - 1);
+  return Horner<Series, Series::kTerms - 1, First>::steps(kLast, v);
+}
 
 struct ExpSeries {
   static constexpr unsigned kTerms = sizeof constants::kExpSeries / sizeof(uint64_t);
@@ -65,8 +69,8 @@ struct Exponential {
   uint64_t mantissa;
 };
 
-// x < 88, in Q56.
-PQ_INLINE Exponential exp_minus(uint64_t x) {
+// Leaves x mod ln 2, for x < 88 in Q56.
+PQ_INLINE unsigned take_halvings(uint64_t& x) {
   unsigned halvings = 0;
   PQ_UNROLLED for (unsigned step = 0; step < 7; ++step) {
     const unsigned bit = 6 - step;
@@ -74,12 +78,16 @@ PQ_INLINE Exponential exp_minus(uint64_t x) {
     x = fits ? x - (constants::kLn2 << bit) : x;
     halvings |= unsigned{fits} << bit;
   }
-  return {halvings, AlternatingSum<ExpSeries>::at(x)};
+  return halvings;
 }
 
-// scale * exp(-x) in Q63, for scale <= 1 in Q63.
-PQ_INLINE uint64_t chance(uint64_t x, uint64_t scale = kOneQ63) {
-  const Exponential power = exp_minus(x);
+PQ_INLINE Exponential exp_minus(uint64_t x) {
+  const unsigned halvings = take_halvings(x);
+  return {halvings, alternating_sum<ExpSeries>(x)};
+}
+
+// scale * power in Q63, for scale <= 1 in Q63.
+PQ_INLINE uint64_t chance(Exponential power, uint64_t scale) {
   const uint64_t scaled = scaled_product<57, 64, 58>(power.mantissa, scale) << 2;
   return power.halvings < 64 ? scaled >> power.halvings % 64 : 0;
 }

@@ -48,17 +48,21 @@ struct CosSeries {
   static constexpr uint64_t term(unsigned i) { return constants::kCosSeries[i]; }
 };
 
-// radius * cos(angle), in Q56. The angle keeps 2^-53 from a right angle, so that rounding cannot
-// make its cosine negative.
-PQ_INLINE uint64_t project(uint64_t radius, uint64_t angle_bits) {
-  const uint64_t angle = angle_bits >> 12 << 4 | 8;
-  const uint64_t cosine = AlternatingSum<CosSeries>::at(scaled_product<56, 56, 56>(angle, angle));
+// As a share of a right angle, in Q56. It stays 2^-53 short of one, so that rounding cannot make
+// its cosine negative.
+PQ_INLINE uint64_t squared_angle(uint64_t bits) {
+  const uint64_t angle = bits >> 12 << 4 | 8;
+  return scaled_product<56, 56, 56>(angle, angle);
+}
+
+PQ_INLINE uint64_t project(uint64_t radius, uint64_t cosine) {
   return scaled_product<60, 57, 56>(radius, cosine);
 }
 
 // In Q56; below 9.42.
 PQ_INLINE uint64_t half_normal(uint64_t radius_bits, uint64_t angle_bits) {
-  return project(square_root(squared_radius(radius_bits)), angle_bits);
+  return project(square_root(squared_radius(radius_bits)),
+                 alternating_sum<CosSeries>(squared_angle(angle_bits)));
 }
 
 }  // namespace kernel

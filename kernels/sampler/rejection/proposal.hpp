@@ -21,7 +21,7 @@ PQ_INLINE uint64_t refused_unless(bool allowed, uint64_t uniform) {
 
 PQ_INLINE Beat verdict(Proposal proposal) {
   return outcome(static_cast<int32_t>(proposal.sample),
-                 proposal.uniform < chance(proposal.exponent, proposal.scale));
+                 proposal.uniform < chance(exp_minus(proposal.exponent), proposal.scale));
 }
 
 }  // namespace kernel
