@@ -105,13 +105,13 @@ struct CosacRule {
     const uint64_t center = kOrigin + (target.center << 1 >> sigma.exponent);
     const uint64_t nearest = (kOrigin >> point) + (target.center >> 55);
     const uint64_t x = scaled_product<53, 60, 51>(sigma.mantissa, normal);
-    const uint64_t below = (word1 % 2 == 1 ? center + x : center - x) >> point;
-    const uint64_t z = at_peak ? nearest : below + (below >= nearest ? 1 : 0);
+    const uint64_t below = (center + (word1 % 2 == 1 ? x : 0 - x)) >> point;
+    const uint64_t away = below + (below >= nearest ? 1 : 0);
+    const uint64_t z = at_peak ? nearest : away;
 
     const uint64_t t = sigma.divide<63>(distance(z << point, center) << 1);
-    const uint64_t exponent = excess(half_square(t), at_peak ? 0 : half_square(normal << 1));
-    const uint64_t rest = kOneQ63 - peak;
-    const uint64_t scale = at_peak ? scaled_product<62, 64, 63>(peak, rest) : rest;
+    const uint64_t exponent = excess(half_square(t), half_square(at_peak ? 0 : normal << 1));
+    const uint64_t scale = scaled_product<64, 64, 63>(at_peak ? peak : kOneQ63, kOneQ63 - peak);
     return {target.floor + low_half(z - (kOrigin >> point)), at_peak ? uniform : uniform - peak,
             exponent, scale};
   }
