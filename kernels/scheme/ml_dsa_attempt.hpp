@@ -41,7 +41,7 @@ expand_masks:
     hash.put(2 * kSeedBeats, digest);
     hash.shake256(8 * (2 * kSeedBeats + kDigestBeats), kDigestBeats);
     hash.take(0, digest);
-    begin_run(operands, RunOf::kItem, set.l);
+    begin_run(operands, set.l, 1);
   expand_mask:
     for (unsigned j = 0; j < set.l; ++j) {
       hash.put(0, digest);
@@ -66,7 +66,8 @@ inline void multiply_masks(MatrixA& matrix, Stream<Beat>& entries, Stream<Beat>&
   const Set set = set_with(k);
   if (keys != 0) matrix.load(entries, set.k, 0, set.l);
 multiply_masks:
-  for (uint32_t item = 0; item < count; ++item) matrix.multiply(set.k, set.l, spectra, products);
+  for (uint32_t item = 0; item < count; ++item)
+    matrix.multiply_alone(set.k, set.l, spectra, products);
 }
 
 inline void multiply_challenges(SecretColumn& column, Stream<Beat>& spectra, Stream<Beat>& products,
@@ -74,7 +75,7 @@ inline void multiply_challenges(SecretColumn& column, Stream<Beat>& spectra, Str
   const unsigned rows = secret_rows(set_with(k));
   if (keys != 0) column.load(spectra, rows, 0, 1);
 multiply_challenges:
-  for (uint32_t item = 0; item < count; ++item) column.multiply(rows, 1, spectra, products);
+  for (uint32_t item = 0; item < count; ++item) column.multiply_alone(rows, 1, spectra, products);
 }
 
 // Unpacks `polynomials` of fields offset - x, through the RAM of `hash`.
@@ -101,7 +102,7 @@ inline void commit(Stream<Beat>& secrets, Stream<Beat>& digests, Stream<Beat>& w
   const Set set = set_with(k);
   CommitmentHash hash;
   if (keys != 0) {
-    begin_run(challenges, RunOf::kKey, secret_rows(set));
+    begin_run(challenges, secret_rows(set), 0);
     send_secrets<SecretUnpacker>(secrets, set.l + set.k, set.eta_bits, set.eta, hash, challenges);
     send_secrets<PairUnpacker<kT0Bits>>(secrets, set.k, kT0Bits, kT0Offset, hash, challenges);
     end_run(challenges);
@@ -121,7 +122,7 @@ commit:
     }
     hash.shake256(8 * set.commitment_input, set.commitment);
     hash.send(commitments, 0, set.commitment);
-    begin_run(challenges, RunOf::kItem, 1);
+    begin_run(challenges, 1, 1);
     send_challenge(set, hash, challenges);
     end_run(challenges);
   }

@@ -17,7 +17,7 @@ inline void unpack_secrets(const PackedSecrets& secrets, Stream<Beat>& s1, Strea
                            uint32_t k) {
   const Set set = set_with(k);
   SecretUnpacker fields(set.eta_bits);
-  begin_run(s1, RunOf::kItem, set.l);
+  begin_run(s1, set.l, 1);
 unpack_s1:
   for (unsigned i = 0; i < set.l * kPairs; ++i) {
     PQ_PIPELINE;
@@ -34,7 +34,7 @@ unpack_s2:
 inline void multiply_s1(MatrixA& matrix, Stream<Beat>& spectra, Stream<Beat>& products,
                         uint32_t k) {
   const Set set = set_with(k);
-  matrix.multiply(set.k, set.l, spectra, products);
+  matrix.multiply_alone(set.k, set.l, spectra, products);
 }
 
 // Adds s2, and applies Power2Round (algorithm 35). t1 goes to its place in the public key.

@@ -16,12 +16,10 @@ using Ring = NttRing<kQ, kN, kMlDsaRoot>;
 using Forward = ForwardNtt<Ring>;
 using Inverse = InverseNtt<Ring>;
 
-// An NTT takes polynomials in runs, each for a key or an item. A run is flushed, so that no result
-// waits for a later one.
-enum class RunOf { kKey, kItem };
-
-PQ_INLINE void begin_run(Stream<Beat>& out, RunOf owner, unsigned polynomials) {
-  out.write(join_halves(polynomials * kPairs, owner == RunOf::kItem ? 1 : 0));
+// An NTT takes polynomials in runs, and each is flushed at its end. Within a run, a result waits
+// for the next two polynomials. A key's run completes no items.
+PQ_INLINE void begin_run(Stream<Beat>& out, uint32_t polynomials, uint32_t items) {
+  out.write(join_halves(polynomials * kPairs, items));
 }
 
 PQ_INLINE void end_run(Stream<Beat>& out) {
@@ -63,7 +61,7 @@ class Matrix {
     }
   }
 
-  // Reads `columns` spectra, and writes an item's run of `rows`.
+  // Reads `columns` spectra, and writes `rows`.
   PQ_INLINE void multiply(unsigned rows, unsigned columns, Stream<Beat>& spectra,
                           Stream<Beat>& products) {
     DealtBanks<Pair, MaxColumns, kPairs, Matrix, 1> vector;
@@ -75,7 +73,6 @@ class Matrix {
         vector.store_if(j == i / kPairs, j, i % kPairs, pair);
       }
     }
-    begin_run(products, RunOf::kItem, rows);
   multiply_rows:
     for (unsigned i = 0; i < rows * kPairs; ++i) {
       PQ_PIPELINE;
@@ -91,6 +88,13 @@ class Matrix {
       const FixedModulus<kQ, kSumBits> modulus;
       products.write(join_halves(modulus.reduce(first), modulus.reduce(second)));
     }
+  }
+
+  // The same, as a run of its own.
+  PQ_INLINE void multiply_alone(unsigned rows, unsigned columns, Stream<Beat>& spectra,
+                                Stream<Beat>& products) {
+    begin_run(products, rows, 1);
+    multiply(rows, columns, spectra, products);
     end_run(products);
   }
 

@@ -12,6 +12,11 @@ namespace ml_dsa {
 
 using RecordHash = HashBuffer<padded_beats(kLargest.public_key)>;
 
+// The items under one key go through each NTT as one run. This many are left in that of `item`.
+PQ_INLINE uint32_t left_in_run(uint32_t item, uint32_t keys, uint32_t count) {
+  return item + 1 < keys ? 1 : count - item;
+}
+
 // Reads a public key. Writes -t1 * 2^d and then A, and gives tr.
 PQ_INLINE void expand_public_key(const Set& set, Stream<Beat>& in, RecordHash& hash,
                                  Stream<Beat>& entries, Stream<Beat>& operands,
@@ -19,7 +24,7 @@ PQ_INLINE void expand_public_key(const Set& set, Stream<Beat>& in, RecordHash& h
   hash.load(in, 0, padded_beats(set.public_key));
   Seed rho;
   hash.take(0, rho);
-  begin_run(operands, RunOf::kKey, set.k);
+  begin_run(operands, set.k, 0);
   PairUnpacker<kT1Bits> t1;
 send_t1:
   for (unsigned i = 0; i < set.k * kPairs; ++i) {
@@ -42,14 +47,17 @@ inline void parse_signatures(Stream<Beat>& records, Stream<Beat>& entries, Strea
   key_digest.fill(0);
 parse_signatures:
   for (uint32_t item = 0; item < count; ++item) {
-    if (item < keys) expand_public_key(set, records, hash, entries, operands, key_digest);
+    const uint32_t left = left_in_run(item, keys, count);
+    if (item < keys) {
+      expand_public_key(set, records, hash, entries, operands, key_digest);
+      begin_run(operands, left * (set.l + 1), left);
+    }
     Seed unused_coins;
     Digest mu;
     digest_message(records, key_digest, hash, unused_coins, mu);
     write_beats(claims, mu);
     hash.load(records, 0, set.commitment);
     hash.send(claims, 0, set.commitment);
-    begin_run(operands, RunOf::kItem, set.l + 1);
     unsigned too_long = 0;
   parse_response:
     for (unsigned j = 0; j < set.l; ++j) {
@@ -66,7 +74,7 @@ parse_signatures:
     copy_beats(records, claims, set.hint_list);
     claims.write(too_long == 0);
     send_challenge(set, hash, operands);
-    end_run(operands);
+    if (left == 1) end_run(operands);
   }
 }
 
@@ -77,11 +85,14 @@ inline void multiply_by_public_key(Stream<Beat>& entries, Stream<Beat>& spectra,
   Matrix<kLargest.k, kLargest.l + 1> matrix;
 multiply_by_public_key:
   for (uint32_t item = 0; item < count; ++item) {
+    const uint32_t left = left_in_run(item, keys, count);
     if (item < keys) {
+      begin_run(products, left * set.k, left);
       matrix.load(spectra, set.k, set.l, 1);
       matrix.load(entries, set.k, 0, set.l);
     }
     matrix.multiply(set.k, set.l + 1, spectra, products);
+    if (left == 1) end_run(products);
   }
 }
 
