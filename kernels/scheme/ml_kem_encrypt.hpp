@@ -80,15 +80,13 @@ pack_ciphertexts:
 inline void encrypt(Stream<Beat>& seeds, Stream<Beat>& t_rows, Stream<Beat>& messages,
                     Stream<Beat>& ciphertexts, Stream<Beat>& secrets, uint32_t count) {
   PQ_HLS(DATAFLOW);
-  Stream<Beat, 32> candidates("candidates");
   Stream<Beat, 512> matrix("matrix");
   Stream<Beat, 32> key_rows("key_rows");
   Stream<Beat, 32> noise("noise");
   Stream<Beat, 32> y_rows("y_rows");
   Stream<Beat, 1024> errors("errors");
   Stream<Beat, 512> products("products");
-  PQ_STAGE(squeeze_matrix<true>(seeds, candidates, count));
-  PQ_STAGE(keep_residues(candidates, matrix, count));
+  PQ_STAGE(sample_matrix<true>(seeds, matrix, count));
   PQ_STAGE(replay_key(t_rows, matrix, key_rows, count));
   PQ_STAGE(derive_noise(messages, noise, secrets, count));
   PQ_STAGE(sample_noise(noise, y_rows, errors, count));

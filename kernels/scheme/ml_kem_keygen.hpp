@@ -91,7 +91,6 @@ inline void keygen_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   Stream<Beat, 32> seeds("seeds");
   Stream<Beat, 32> noise("noise");
   Stream<Beat, 32> tails("tails");
-  Stream<Beat, 32> candidates("candidates");
   Stream<Beat, 512> matrix("matrix");
   Stream<Beat, 32> rows("rows");
   Stream<Beat, 32> spectra("spectra");
@@ -100,8 +99,7 @@ inline void keygen_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   Stream<Beat, 32> terms("terms");
   Stream<Beat, 512> products("products");
   PQ_STAGE(expand_seeds(in, seeds, noise, tails, count));
-  PQ_STAGE(squeeze_matrix<false>(seeds, candidates, count));
-  PQ_STAGE(keep_residues(candidates, matrix, count));
+  PQ_STAGE(sample_matrix<false>(seeds, matrix, count));
   PQ_STAGE(sample_secrets(noise, rows, count));
   PQ_STAGE(transform<Forward, TwoVectors>(rows, spectra, count));
   PQ_STAGE(split_spectra(spectra, s_rows, bypass, count));

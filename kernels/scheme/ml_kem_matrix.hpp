@@ -21,17 +21,30 @@ PQ_INLINE void start_entry(KeccakState& state, const Seed& seed, unsigned first,
   state[kShake128RateBeats - 1] = Beat{1} << 63;
 }
 
+// How many of a row's candidates are below q. A look-up keeps the sums that use it short.
+PQ_INLINE unsigned count_residues(Beat row) {
+  constexpr uint64_t kOnesInNibble = 0x4332322132212110;
+  unsigned below = 0;
+  PQ_UNROLLED for (unsigned lane = 0; lane < kRowWidth; ++lane) {
+    PQ_HLS(UNROLL);
+    below |= unsigned{residue_at(row, lane) < kQ} << lane;
+  }
+  return kOnesInNibble >> (4 * below) & 7;
+}
+
 // Cuts the state's output block into rows of candidates, and counts those that are below q.
 PQ_INLINE unsigned cut_block(const KeccakState& state, Registers<Beat, kBlockRows>& rows) {
   unsigned residues = 0;
-  rows.fill(0);
-  PQ_UNROLLED for (unsigned i = 0; i < kBlockCandidates; ++i) {
+  PQ_UNROLLED for (unsigned i = 0; i < kBlockRows; ++i) {
     PQ_HLS(UNROLL);
-    const unsigned beat = kQBits * i / 64, offset = kQBits * i % 64;
+    const unsigned beat = kRowWidth * kQBits * i / 64, offset = kRowWidth * kQBits * i % 64;
     const Beat bits = state[beat] >> offset | state[beat + 1] << 1 << (63 - offset);
-    const uint32_t candidate = bits & low_mask(kQBits);
-    rows[i / kRowWidth] |= in_lane(candidate, i % kRowWidth);
-    residues += candidate < kQ ? 1 : 0;
+    rows[i] = 0;
+    PQ_UNROLLED for (unsigned lane = 0; lane < kRowWidth; ++lane) {
+      PQ_HLS(UNROLL);
+      rows[i] |= in_lane(bits >> (kQBits * lane), lane);
+    }
+    residues += count_residues(rows[i]);
   }
   return residues;
 }
@@ -62,12 +75,13 @@ squeeze_matrices:
       for (unsigned i = 0; i < kKeccakRounds; ++i) {
         PQ_PIPELINE;
         keccak_round(state, next_round_constant(lfsr));
-        write_if(has_block, candidates, block.get(i));
+        // Shifting the block, unlike indexing it, leaves this loop one cycle deep.
+        write_if(has_block, candidates, block[0]);
+        PQ_UNROLLED for (unsigned j = 1; j < kBlockRows; ++j) block[j - 1] = block[j];
       }
-    send_rest:
-      for (unsigned i = kKeccakRounds; i < kBlockRows; ++i) {
+      PQ_UNROLLED for (unsigned i = 0; i < kBlockRows - kKeccakRounds; ++i) {
         PQ_HLS(UNROLL);
-        write_if(has_block, candidates, block.get(i));
+        write_if(has_block, candidates, block[i]);
       }
       if (row == mode.rank) break;
       found = (starts_entry ? 0 : found) + cut_block(state, block);
@@ -80,41 +94,82 @@ squeeze_matrices:
   }
 }
 
-// lanes < 8. Two shifts, since one of 64 bits is undefined.
+// Removes the lowest lanes, or all of them.
 PQ_INLINE Beat drop_lanes(Beat row, unsigned lanes) {
-  return row >> (kFieldBits / 2 * lanes) >> (kFieldBits / 2 * lanes);
+  return lanes >= kRowWidth ? 0 : row >> (kFieldBits * lanes % 64);
 }
 
-// A stage: closes the gaps that the candidates of q or more leave, and drops each entry's surplus.
-inline void keep_residues(Stream<Beat>& candidates, Stream<Beat>& matrix, uint32_t count) {
+PQ_INLINE uint64_t entry_count(const Mode& mode, uint32_t count) {
+  return uint64_t{key_count(mode, count)} * (mode.rank * mode.rank);
+}
+
+// A stage: gathers the candidates that are below q into rows. It writes a beat in every cycle.
+// After each block, `marks` tells which of those are the entry's rows, and whether the entry is
+// complete.
+inline void keep_residues(Stream<Beat>& candidates, Stream<Beat>& rows, Stream<Beat>& marks,
+                          uint32_t count) {
   const Mode mode = read_mode(candidates);
-  const uint64_t entries = uint64_t{key_count(mode, count)} * (mode.rank * mode.rank);
+  marks.write(mode_beat(mode));
+  const uint64_t entries = entry_count(mode, count);
   Beat recent = 0;  // the last four residues
   unsigned kept = 0;
 sift_blocks:
   for (uint64_t entry = 0; entry < entries;) {
+    uint32_t whole = 0;
   sift_rows:
     for (unsigned i = 0; i < kBlockRows; ++i) {
       PQ_PIPELINE;
       const Beat offered = candidates.read();
       Beat residues = 0;  // in its top lanes
-      unsigned added = 0;
       PQ_UNROLLED for (unsigned lane = 0; lane < kRowWidth; ++lane) {
         const uint32_t candidate = residue_at(offered, lane);
         const Beat appended = residues >> kFieldBits | in_lane(candidate, kRowWidth - 1);
         residues = candidate < kQ ? appended : residues;
-        added += candidate < kQ ? 1 : 0;
       }
+      const unsigned added = count_residues(offered);
       kept += added;
       const unsigned beyond = kept % kRowWidth;  // the last whole row
       const Beat older = drop_lanes(recent, (added - beyond) % 8);
       recent = drop_lanes(recent, added) | residues;
-      write_if(all_of(beyond < added, kept < kN + kRowWidth), matrix,
-               older | recent << (kFieldBits * beyond));
+      rows.write(older | recent << (kFieldBits * beyond));
+      whole |= uint32_t{all_of(beyond < added, kept < kN + kRowWidth)} << i;
     }
-    entry += kept >= kN ? 1 : 0;
-    kept = kept >= kN ? 0 : kept;
+    const bool complete = kept >= kN;
+    marks.write(join_halves(whole, complete ? 1 : 0));
+    entry += complete ? 1 : 0;
+    kept = complete ? 0 : kept;
   }
+}
+
+// A stage: passes on the marked rows. Knowing them beforehand keeps the output's handshake off the
+// path through the comparisons.
+inline void drop_gaps(Stream<Beat>& marks, Stream<Beat>& rows, Stream<Beat>& matrix,
+                      uint32_t count) {
+  const uint64_t entries = entry_count(read_mode(marks), count);
+drop_gaps:
+  for (uint64_t entry = 0; entry < entries;) {
+    const Beat mark = marks.read();
+    uint32_t whole = low_half(mark);
+  pass_rows:
+    for (unsigned i = 0; i < kBlockRows; ++i, whole >>= 1) {
+      PQ_PIPELINE;
+      write_if((whole & 1) != 0, matrix, rows.read());
+    }
+    entry += high_half(mark);
+  }
+}
+
+// The spectra of each key's matrix, row by row, from the mode and each key's seed.
+template <bool Transposed>
+void sample_matrix(Stream<Beat>& seeds, Stream<Beat>& matrix, uint32_t count) {
+  PQ_HLS(DATAFLOW);
+  Stream<Beat, 32> candidates("candidates");
+  Stream<Beat, 64> gapped_rows("gapped_rows");
+  Stream<Beat, 4> marks("marks");
+  PQ_STAGE(squeeze_matrix<Transposed>(seeds, candidates, count));
+  PQ_STAGE(keep_residues(candidates, gapped_rows, marks, count));
+  PQ_STAGE(drop_gaps(marks, gapped_rows, matrix, count));
+  PQ_JOIN();
 }
 
 template <typename Rows>
