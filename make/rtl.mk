@@ -10,6 +10,7 @@ rtl_options = --designs=$(call rtl_word,$(value DESIGNS)) --cache=$(call rtl_wor
 .PHONY: rtl tables figures
 
 rtl: | venv ## Measure cycles and area through Bambu, Verilator and Yosys: DESIGNS= AREA=0 RTL_CACHE=
+	@if command -v bambu > /dev/null; then tools/install-packages.sh rtl; fi
 	@$(PYTHON) $(rtl_flow) check $(rtl_options)
 	+@$(MAKE) --no-print-directory configure
 	@cmake --build $(call rtl_word,$(BUILD)) --parallel $(JOBS) --target pqaccel_rtl_vectors
@@ -19,5 +20,4 @@ tables: | venv ## Write the thesis's Tables 5.4 and 5.5 as CSV, with our figures
 	@$(PYTHON) $(rtl_flow) tables
 
 figures: | venv ## Record what `make rtl` measured in rtl/measured.csv and the docs
-	@$(PYTHON) -m pip install --quiet --editable ".[plot]"
 	@$(PYTHON) $(rtl_flow) figures

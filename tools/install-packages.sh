@@ -12,7 +12,7 @@ case "${1:-}" in
     ;;
   test) packages=(libgtest-dev librapidcheck-dev valgrind tcl time) ;;
   lint) packages=(git clang-format-16 clang-tidy-16 shellcheck) ;;
-  rtl) packages=(verilator yosys) ;;
+  rtl) packages=(verilator yosys clang-16) ;;
   *) echo "usage: $0 build|test|lint|rtl" >&2; exit 2 ;;
 esac
 

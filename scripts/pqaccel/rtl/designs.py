@@ -1,4 +1,4 @@
-"""The stages and designs of rtl/designs.toml."""
+"""The stages and designs of rtl/designs/*.toml."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -76,8 +76,19 @@ def _stage(name: str, row: dict[str, Any], set_name: str, lanes: int) -> Stage:
     return Stage(name, row["source"], row["function"].format(set=type_name, lanes=lanes), ports)
 
 
+def _tables() -> dict[str, dict[str, Any]]:
+    """The stages and the designs of every file, which share their names."""
+    merged: dict[str, dict[str, Any]] = {"stage": {}, "design": {}}
+    for path in sorted((ROOT / "rtl/designs").glob("*.toml")):
+        for kind, rows in read_toml(path).items():
+            if repeated := rows.keys() & merged[kind].keys():
+                raise FlowError(f"{path} has a second {kind} named {min(repeated)}")
+            merged[kind] |= rows
+    return merged
+
+
 def designs() -> dict[str, Design]:
-    table = read_toml(ROOT / "rtl/designs.toml")
+    table = _tables()
     rows: dict[str, dict[str, Any]] = {}
     found = {}
     for pattern, own in table["design"].items():
