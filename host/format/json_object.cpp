@@ -94,7 +94,7 @@ const std::vector<JsonObjectParser::Member>& JsonObjectParser::parse(std::string
     for (json::field field : document.get_object()) {
       const char* start = field.key().raw() - 1;
       end_last_member(start);
-      members.push_back({field.unescaped_key(), {start, 0}, field.value().raw_json_token()});
+      members.push_back({field.unescaped_key(), {start, 1}, field.value().raw_json_token()});
       check_value(field.value(), 2);
     }
     if (document.current_location().error() != simdjson::OUT_OF_BOUNDS) {

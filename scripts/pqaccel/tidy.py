@@ -17,9 +17,9 @@ CLANG_TIDY = ["clang-tidy-16", "--quiet", "--config-file=.clang-tidy", "--extra-
 
 
 def sources_of(unit: Path) -> set[Path]:
-    """The unit itself and, if it is a unity file, the sources that it includes."""
+    """The unit itself and, if it is a unity file or a wrapper, the sources that it includes."""
     included = re.findall(r'^#include "(/.*\.cpp)"', unit.read_text(), re.MULTILINE)
-    return {unit, *map(Path, included)}
+    return {unit}.union(*(sources_of(Path(name)) for name in included))
 
 
 def project_sources() -> set[Path]:
