@@ -1,4 +1,4 @@
-// An item is one forward transform in the ring of ring-lwe-256, on one butterfly a layer.
+// An item is one forward transform in the ring of ring-lwe-256.
 #include "kernels/arith/ntt.hpp"
 
 #include "generated/ring_lwe_types.hpp"
@@ -6,7 +6,28 @@
 namespace pqaccel {
 namespace kernel {
 
-using Ntt256 = ForwardNtt<NttRing<RingLwe256::kQ, RingLwe256::kN, RingLwe256::kPsi>>;
+template <unsigned Butterflies>
+using Ntt256 = ForwardNtt<NttRing<RingLwe256::kQ, RingLwe256::kN, RingLwe256::kPsi>, Butterflies>;
+
+// For rows wider than a beat, which holds two coefficients.
+template <unsigned Butterflies>
+void transform_wide_rows(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+  using Transform = Ntt256<Butterflies>;
+  Transform ntt;
+  for (unsigned tick = 0; tick < count * Transform::kRows + Transform::kLatency; ++tick) {
+    PQ_PIPELINE;
+    typename Transform::Row row;
+    PQ_UNROLLED for (unsigned i = 0; i < Butterflies; ++i) {
+      const Beat pair = in.read();
+      row[2 * i] = low_half(pair);
+      row[2 * i + 1] = high_half(pair);
+    }
+    ntt.step(tick, row);
+    PQ_UNROLLED for (unsigned i = 0; i < Butterflies; ++i) {
+      write_if(tick >= Transform::kLatency, out, join_halves(row[2 * i], row[2 * i + 1]));
+    }
+  }
+}
 
 }  // namespace kernel
 }  // namespace pqaccel
@@ -32,7 +53,7 @@ static Beats rows_of(const std::vector<uint32_t>& values) {
 
 void write_inputs(const Run& run) {
   Beats rows = rows_of(polynomials(run));
-  rows.resize(rows.size() + kernel::Ntt256::kLatency);
+  rows.resize(rows.size() + kN);  // two polynomials, which push the last one through
   write_stream("rows", rows);
 }
 

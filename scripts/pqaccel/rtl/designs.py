@@ -71,7 +71,7 @@ class Design:
 
 
 def _stage(name: str, row: dict[str, Any], set_name: str, lanes: int) -> Stage:
-    type_name = tesla_sets()[set_name].type_name if set_name else ""
+    type_name = tesla_sets()[set_name].type_name if "{set}" in row["function"] else ""
     ports = tuple(Port(port, way, int(bits)) for port, way, bits in map(str.split, row["ports"]))
     return Stage(name, row["source"], row["function"].format(set=type_name, lanes=lanes), ports)
 
