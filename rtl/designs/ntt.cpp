@@ -1,4 +1,4 @@
-// An item is one forward transform in the ring of ring-lwe-256.
+// An item is one forward transform in the ring of ring-lwe-256, on four butterflies a layer.
 #include "kernels/arith/ntt.hpp"
 
 #include "generated/ring_lwe_types.hpp"
@@ -6,25 +6,23 @@
 namespace pqaccel {
 namespace kernel {
 
-template <unsigned Butterflies>
-using Ntt256 = ForwardNtt<NttRing<RingLwe256::kQ, RingLwe256::kN, RingLwe256::kPsi>, Butterflies>;
+using Ntt256 = ForwardNtt<NttRing<RingLwe256::kQ, RingLwe256::kN, RingLwe256::kPsi>, 4>;
 
-// For rows wider than a beat, which holds two coefficients.
-template <unsigned Butterflies>
-void transform_wide_rows(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
-  using Transform = Ntt256<Butterflies>;
-  Transform ntt;
-  for (unsigned tick = 0; tick < count * Transform::kRows + Transform::kLatency; ++tick) {
+// A row is two beats, each of four 16-bit coefficients.
+PQ_INLINE void transform_wide_rows(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+  Ntt256 ntt;
+  for (unsigned tick = 0; tick < count * Ntt256::kRows + Ntt256::kLatency; ++tick) {
     PQ_PIPELINE;
-    typename Transform::Row row;
-    PQ_UNROLLED for (unsigned i = 0; i < Butterflies; ++i) {
-      const Beat pair = in.read();
-      row[2 * i] = low_half(pair);
-      row[2 * i + 1] = high_half(pair);
-    }
+    const Beat low = in.read(), high = in.read();
+    Ntt256::Row row;
+    PQ_UNROLLED for (unsigned i = 0; i < 8; ++i) row[i] =
+        (i < 4 ? low : high) >> 16 * (i % 4) & 0xffff;
     ntt.step(tick, row);
-    PQ_UNROLLED for (unsigned i = 0; i < Butterflies; ++i) {
-      write_if(tick >= Transform::kLatency, out, join_halves(row[2 * i], row[2 * i + 1]));
+    PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
+      Beat beat = 0;
+      PQ_UNROLLED for (unsigned i = 0; i < 4; ++i) beat |= Beat{row[4 * half + i] & 0xffff}
+                                                           << 16 * i;
+      write_if(tick >= Ntt256::kLatency, out, beat);
     }
   }
 }
@@ -48,12 +46,13 @@ static std::vector<uint32_t> polynomials(const Run& run) {
 }
 
 static Beats rows_of(const std::vector<uint32_t>& values) {
-  return beats_in({values.data(), 4 * values.size()});
+  const std::vector<uint16_t> fields(values.begin(), values.end());
+  return beats_in({fields.data(), 2 * fields.size()});
 }
 
 void write_inputs(const Run& run) {
   Beats rows = rows_of(polynomials(run));
-  rows.resize(rows.size() + kN);  // two polynomials, which push the last one through
+  rows.resize(rows.size() + 2 * kernel::Ntt256::kLatency);
   write_stream("rows", rows);
 }
 
