@@ -26,13 +26,16 @@ std::map<std::string, uint64_t> predictions(unsigned omega, unsigned lanes) {
           {"check_claims", tesla_check(omega, lanes)}};
 }
 
-TEST(CycleModel, IsWithinTwoPercentOfEveryRecordedMeasurement) {
+TEST(CycleModel, IsWithinTwoPercentOfEveryMeasurementOfItsDesigns) {
   std::ifstream file(PQACCEL_MEASURED);
   std::string line;
   ASSERT_TRUE(std::getline(file, line));
   ASSERT_EQ(line, "design,set,lanes,cycles_per_item,lut,ff,dsp,bram,stage_cycles");
   unsigned rows = 0;
-  for (; std::getline(file, line); ++rows) {
+  while (std::getline(file, line)) {
+    const auto starts = [&](const char* name) { return line.rfind(name, 0) == 0; };
+    if (!starts("keccak,") && !starts("cdt,") && !starts("comba-") && !starts("tesla-")) continue;
+    ++rows;
     std::istringstream row(line);
     std::string cells[9];
     for (std::string& cell : cells) std::getline(row, cell, ',');

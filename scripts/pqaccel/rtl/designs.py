@@ -79,7 +79,7 @@ def _stage(name: str, row: dict[str, Any], set_name: str, lanes: int) -> Stage:
 def _tables() -> dict[str, dict[str, Any]]:
     """The stages and the designs of every file, which share their names."""
     merged: dict[str, dict[str, Any]] = {"stage": {}, "design": {}}
-    for path in sorted((ROOT / "rtl/designs").glob("*.toml")):
+    for path in sorted((ROOT / "rtl/designs").glob("*.toml"), reverse=True):  # tesla first
         for kind, rows in read_toml(path).items():
             if repeated := rows.keys() & merged[kind].keys():
                 raise FlowError(f"{path} has a second {kind} named {min(repeated)}")

@@ -77,6 +77,7 @@ def measure(design: Design, tools: Toolchain, vectors: Path, with_area: bool = T
         return Trial(verdict.strip() == "match", cycles, timing)
 
     result = judge(design, trial)
+    with_area = with_area or all(map(tools.has_area, verilogs))
     if with_area and result["matches_model"] and not design.leaks:
         areas = list(map(tools.area, design.stages, verilogs))
         result.update({name: sum(area[name] for area in areas) for name in CELL_COSTS})

@@ -116,14 +116,21 @@ def version(tool: str) -> str:
     return next((line for line in lines if "Version:" in line), lines[0]).strip()
 
 
+def _area_key(verilog: Path) -> object:
+    return (verilog.name, YOSYS_SCRIPT, version("yosys"))
+
+
 class Toolchain:
     def __init__(self, build: Path, cache_folder: Path) -> None:
         self._includes = (f"-I{ROOT}", f"-I{build}")
         self._cache = cache_folder
 
+    def _folder(self, kind: str, key: object) -> Path:
+        return self._cache / f"{kind}-{hashlib.sha256(repr(key).encode()).hexdigest()[:20]}"
+
     def cached(self, kind: str, key: object, label: str, make: Callable[[Path], None]) -> Path:
         """The folder that `make` filled for this key. An interrupted one is never kept."""
-        folder = self._cache / f"{kind}-{hashlib.sha256(repr(key).encode()).hexdigest()[:20]}"
+        folder = self._folder(kind, key)
         if not folder.is_dir():
             print(f"  {kind}: {label}", file=sys.stderr, flush=True)
             self._cache.mkdir(parents=True, exist_ok=True)
@@ -163,6 +170,9 @@ class Toolchain:
         key = (verilog.name, stage.harness(), harness, VERILATOR_OPTIONS, version("verilator"))
         return self.cached("verilator", key, stage.function, make) / "simulate"
 
+    def has_area(self, verilog: Path) -> bool:
+        return self._folder("yosys", _area_key(verilog)).is_dir()
+
     def area(self, stage: Stage, verilog: Path) -> dict[str, float]:
         def make(folder: Path) -> None:
             shutil.copytree(verilog, folder / "source")
@@ -170,7 +180,7 @@ class Toolchain:
             (folder / "source/cells.json").rename(folder / "cells.json")
             shutil.rmtree(folder / "source")
 
-        key = (verilog.name, YOSYS_SCRIPT, version("yosys"))
+        key = _area_key(verilog)
         report = (self.cached("yosys", key, stage.function, make) / "cells.json").read_text()
         return area_of(json.loads(report)["modules"]["\\stage"]["num_cells_by_type"])
 
