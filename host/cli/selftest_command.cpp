@@ -40,7 +40,8 @@ class Selftest final : public Command {
     std::vector<std::string> kernels = backend.kernels();
     if (!kernels.empty()) return kernels;
     for (const KernelTest& test : tests_) {
-      if (test.family.empty() || test.family == family) kernels.push_back(test.kernel);
+      const bool belongs = test.family.empty() || test.family == family;
+      if (belongs && !contains(kernels, test.kernel)) kernels.push_back(test.kernel);
     }
     return kernels;
   }
@@ -49,12 +50,14 @@ class Selftest final : public Command {
   void test(Backend& backend, const std::string& image, const std::string& kernel) {
     std::string problem;
     try {
-      const auto found = std::find_if(tests_.begin(), tests_.end(), [&](const KernelTest& test) {
-        return test.kernel == kernel;
-      });
-      expect(found != tests_.end(), "this pqaccel has no test for it; rebuild the xclbin");
       const size_t executors = backend.kernels().empty() ? 1 : backend.executor_count(kernel);
-      for (size_t i = 0; i < executors; ++i) found->run(backend.executor(i), items_);
+      bool tested = false;
+      for (const KernelTest& test : tests_) {  // one kernel may serve several schemes
+        if (test.kernel != kernel) continue;
+        for (size_t i = 0; i < executors; ++i) test.run(backend.executor(i), items_);
+        tested = true;
+      }
+      expect(tested, "this pqaccel has no test for it; rebuild the xclbin");
     } catch (const Mismatch& mismatch) {
       problem = join("item ", mismatch.item + 1, ": ", mismatch.what());
     } catch (const DeviceError& error) {

@@ -16,28 +16,14 @@ template <typename T, unsigned Lanes, unsigned Delay, typename Owner, unsigned I
 class DelayLines {
  public:
   PQ_INLINE T shift(unsigned lane, unsigned tick, T value) {
-    const T oldest = cells_.at(lane, tick % Delay);
-    cells_.at(lane, tick % Delay) = value;
+    const T oldest = cells_.at(lane, (tick - Delay) % kDepth);
+    cells_.at(lane, tick % kDepth) = value;
     return oldest;
   }
 
  private:
-  Banks<T, Lanes, Delay, Owner, Id> cells_;
-};
-
-template <typename T, unsigned Lanes, typename Owner, unsigned Id>
-class DelayLines<T, Lanes, 1, Owner, Id> {
- public:
-  PQ_INLINE DelayLines() { cells_.fill(0); }
-
-  PQ_INLINE T shift(unsigned lane, unsigned /*tick*/, T value) {
-    const T oldest = cells_[lane];
-    cells_[lane] = value;
-    return oldest;
-  }
-
- private:
-  Registers<T, Lanes> cells_;
+  static constexpr unsigned kDepth = larger(Delay, kLeastDelayDepth);
+  Banks<T, Lanes, kDepth, Owner, Id> cells_;
 };
 
 // Swaps the upper half of each row with the lower half of the row `Distance` later, which brings

@@ -60,6 +60,13 @@ template <typename T, unsigned Depth, typename Owner, unsigned Id>
 T Ram<T, Depth, Owner, Id>::cells_[Depth];
 #endif
 
+// A memory of one word becomes a register, and Bambu miscompiles chains of those in a pipeline.
+#ifdef __BAMBU__
+constexpr unsigned kLeastDelayDepth = 2;
+#else
+constexpr unsigned kLeastDelayDepth = 1;
+#endif
+
 // An array in flip-flops. Index it with [] by constants, and with get, set and flip by variables.
 template <typename T, unsigned Size>
 class Registers {

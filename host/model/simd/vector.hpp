@@ -1,5 +1,5 @@
 // Vectors as wide as the unit being compiled, and the few operations that the compiler's vector
-// types lack or compile badly. This is the only file with intrinsics.
+// types lack or compile badly.
 //
 // Every file in simd/ is compiled once per unit, inside the namespace PQACCEL_UNIT. It must call no
 // inline function or template from outside that namespace (std::min, std::vector): the linker keeps
