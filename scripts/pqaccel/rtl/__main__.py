@@ -33,7 +33,7 @@ def measure_all(chosen: list[Design], build: Path, cache: Path, with_area: bool)
             print(f"{design.name}: the timing check caught this control's leak")
         else:
             area = ", {lut} LUT, {ff} FF, {dsp} DSP, {bram:g} BRAM36" if result["lut"] else ""
-            line = ("{design}: {cycles_per_item:.10g} cycles" + area).format(**result)
+            line = ("{design}: {cycles_per_item:.7g} cycles" + area).format(**result)
             print(line + (", composed" if result["composed"] else ""), flush=True)
     print(f"Wrote {records.results_path(build)}")
     return 1 if failures else 0

@@ -23,7 +23,7 @@ def markdown_table(ours: dict[str, Row], thesis: dict[str, Row]) -> str:
         values = [row[figure] for figure in records.FIGURES]
         values += [thesis.get(name, {}).get(column, "") for column in ("cycles", "lut", "dsp")]
         label = f"`{name}`" + (" (composed)" if row["stage_cycles"] else "")
-        cells = [f"{float(value):,.10g}" if value else "" for value in values]
+        cells = [f"{round(float(value), 2):,.10g}" if value else "" for value in values]
         lines.append(f"| {' | '.join([label, *cells])} |")
     return "\n".join(lines) + "\n"
 
