@@ -39,6 +39,9 @@ test-slow: test-tools configure ## Run the exhaustive tests
 	  $$program --gtest_brief=1 --gtest_also_run_disabled_tests --gtest_filter='*DISABLED_Slow*' || exit; \
 	done
 
+# GCC 12's leak checker misreads the thread-local storage of loaded modules, and crashes on it.
+test-sanitized: export ASAN_OPTIONS = intercept_tls_get_addr=0
+test-sanitized: export RC_PARAMS = seed=1
 test-sanitized: test-tools ## Run the host, the driver and the kernels under ASan and UBSan
 	@$(call configure_in,$(BUILD)/sanitized,-DPQACCEL_SANITIZE=ON)
 	@$(call build_in,$(BUILD)/sanitized) all host_test
