@@ -5,6 +5,6 @@ timing_word = '$(subst ','\'',$(1))'
 
 .PHONY: timing
 
-timing: configure ## Look for timing leaks in the samplers and in signing: SUBJECT= SECONDS_EACH=1
+timing: configure ## Look for timing leaks in the samplers and schemes: SUBJECT= SECONDS_EACH=1
 	@$(call build_in,$(BUILD)) timing
 	@$(BUILD)/tests/timing $(call timing_word,$(value SECONDS_EACH)) $(call timing_word,$(value SUBJECT))
