@@ -71,8 +71,7 @@ TEST(IntegerList, ReadsOrdinaryForms) {
        {"5\n-12\n0\n", "5 -12 0", "5,-12,0,\n", "5;-12;0", "5\t-12\t0", "[5, -12, 0]",
         "[  5 -12\n   0]", "array([5, -12, 0], dtype=int64)", "a = [5, -12, 0]", "+5\n\n-12\n-0",
         "5.000e+00\n-1.200e+01\n0.000e+00", "Polynomial A, n = 3\nvalue\n5 # first\n-12\n0",
-        "5\n\u221212\n0",
-        "\"5\",\"-12\",\"0\"", "[np.int64(5), np.int64(-12), np.int64(0)]"}) {
+        "5\n\u221212\n0", "\"5\",\"-12\",\"0\"", "[np.int64(5), np.int64(-12), np.int64(0)]"}) {
     EXPECT_EQ(list_in(text), (std::vector<int64_t>{5, -12, 0})) << text;
   }
 }

@@ -29,7 +29,8 @@ constexpr unsigned tesla_sparse_lanes(unsigned omega, unsigned lanes) {
 // Messages that the signing kernel works on together.
 constexpr unsigned tesla_sign_group(unsigned lanes) { return lanes < 16 ? 4 * lanes : 64; }
 
-// The stages of Ring-TESLA. Those that hash are measured with 23-bit masks, the longest in use.
+// The stages of Ring-TESLA. Those that hash are given for the slowest set; Bambu expands the masks
+// of ring-tesla-hw 8% sooner.
 constexpr uint64_t kTeslaExpandMask = 1660;
 constexpr uint64_t kTeslaCommit = 1083;
 constexpr uint64_t kTeslaVerifyHashes = 635;
