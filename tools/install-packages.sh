@@ -11,7 +11,7 @@ case "${1:-}" in
     if [[ -z "${XILINX_XRT:-}" && ! -d /opt/xilinx/xrt ]]; then packages+=(libxrt1 libxrt-dev); fi
     ;;
   test) packages=(libgtest-dev librapidcheck-dev valgrind tcl time openssl) ;;
-  lint) packages=(git clang-format-16 clang-tidy-16 shellcheck) ;;
+  lint) packages=(git clang-format-16 clang-tidy-16 libclang-rt-16-dev shellcheck) ;;
   rtl) packages=(verilator yosys clang-16) ;;
   *) echo "usage: $0 build|test|lint|rtl" >&2; exit 2 ;;
 esac
