@@ -10,6 +10,9 @@ HLS_HEADERS = hls4ml==1.3.0
 export PYTHONPATH := $(CURDIR)/scripts
 export PQACCEL_BUILD := $(abspath $(BUILD))
 
+# One shell word, whatever the text holds.
+shell_word = '$(subst ','\'',$(1))'
+
 # $(call configure_in,FOLDER,OPTIONS). The test targets exist once their packages are installed.
 configure_in = cmake -S . -B $(1) -G Ninja --log-level=$(CMAKE_LOG) \
   -DPython3_EXECUTABLE="$(abspath $(PYTHON))" \

@@ -2,10 +2,9 @@
 RTL_CACHE ?= $(BUILD)/rtl/cache
 AREA ?= 1
 
-rtl_word = '$(subst ','\'',$(1))'
-rtl_flow = -m pqaccel.rtl --build=$(call rtl_word,$(BUILD))
-rtl_options = --designs=$(call rtl_word,$(value DESIGNS)) --cache=$(call rtl_word,$(RTL_CACHE)) \
-  --area=$(call rtl_word,$(AREA))
+rtl_flow = -m pqaccel.rtl --build=$(call shell_word,$(BUILD))
+rtl_options = --designs=$(call shell_word,$(value DESIGNS)) --cache=$(call shell_word,$(RTL_CACHE)) \
+  --area=$(call shell_word,$(AREA))
 
 .PHONY: rtl tables figures
 
@@ -13,7 +12,7 @@ rtl: | venv ## Measure cycles and area through Bambu, Verilator and Yosys: DESIG
 	@if command -v bambu > /dev/null; then tools/install-packages.sh rtl; fi
 	@$(PYTHON) $(rtl_flow) check $(rtl_options)
 	+@$(MAKE) --no-print-directory configure
-	@cmake --build $(call rtl_word,$(BUILD)) --parallel $(JOBS) --target pqaccel_rtl_vectors
+	@cmake --build $(call shell_word,$(BUILD)) --parallel $(JOBS) --target pqaccel_rtl_vectors
 	@$(PYTHON) $(rtl_flow) measure $(rtl_options)
 
 tables: | venv ## Write the thesis's Tables 5.4 and 5.5 as CSV, with our figures beside its own

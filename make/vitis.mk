@@ -2,14 +2,12 @@
 TARGET ?= sw_emu
 REPORTS ?= $(BUILD)/vitis
 
-# One shell word, whatever the text holds.
-vitis_word = '$(subst ','\'',$(1))'
 # The checks install nothing, but Python 3.10 reads TOML only with the environment's packages.
 vitis_python = $(if $(wildcard $(PYTHON)),$(PYTHON),$(SYSTEM_PYTHON))
 vitis_is_dry = $(filter-out 0 no false,$(DRY_RUN))
-vitis_flow = -m pqaccel.vitis $@ --build=$(call vitis_word,$(BUILD)) \
-  --platform=$(call vitis_word,$(value PLATFORM)) --target=$(call vitis_word,$(value TARGET)) \
-  --image=$(call vitis_word,$(value IMAGE)) --kernel=$(call vitis_word,$(value KERNEL))
+vitis_flow = -m pqaccel.vitis $@ --build=$(call shell_word,$(BUILD)) \
+  --platform=$(call shell_word,$(value PLATFORM)) --target=$(call shell_word,$(value TARGET)) \
+  --image=$(call shell_word,$(value IMAGE)) --kernel=$(call shell_word,$(value KERNEL))
 
 # $(call vitis_run,GOAL) checks the tools and the card before it makes GOAL, which may be slow.
 ifeq ($(vitis_is_dry),)
@@ -30,7 +28,7 @@ ifneq ($(value TARGET),sw_emu)
 else ifeq ($(vitis_is_dry),)
 xclbin: emulation-xclbins
 else
-	@echo cmake --build $(call vitis_word,$(BUILD)) --target pqaccel_xclbins
+	@echo cmake --build $(call shell_word,$(BUILD)) --target pqaccel_xclbins
 endif
 
 csim: ## Run KERNEL='s bench in Vitis HLS's C simulation
@@ -43,7 +41,7 @@ cosim: ## Run KERNEL='s bench against the RTL from Vitis HLS
 	$(call vitis_run,vitis-bench-libraries)
 
 report: ## Tabulate Vitis's reports, and fail on a missed II or missed timing: REPORTS=DIR
-	@$(vitis_python) -m pqaccel.vitis.report -- $(call vitis_word,$(REPORTS))
+	@$(vitis_python) -m pqaccel.vitis.report -- $(call shell_word,$(REPORTS))
 
 vitis-bench-libraries: test-tools configure
-	cmake --build $(call vitis_word,$(BUILD)) --target pqaccel_bench_libraries
+	cmake --build $(call shell_word,$(BUILD)) --target pqaccel_bench_libraries
