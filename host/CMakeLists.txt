@@ -9,6 +9,7 @@ endfunction()
 
 pqaccel_add_library(pqaccel_base base)
 target_link_libraries(pqaccel_base PUBLIC OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(pqaccel_base PRIVATE fmt::fmt ${UTF8PROC_LIBRARY})
 
 add_subdirectory(model)
 add_subdirectory(device)

@@ -9,7 +9,8 @@ peers=(libflint-dev libntl-dev)
 case "${1:-}" in
   build)
     packages=(g++ cmake ninja-build pkg-config python3 python3-venv python3-dev libssl-dev
-      libcli11-dev libsimdjson-dev libboost-context-dev libmpfr-dev uuid-dev opencl-c-headers)
+      libcli11-dev libsimdjson-dev libboost-context-dev libmpfr-dev libfmt-dev libutf8proc-dev
+      uuid-dev opencl-c-headers)
     # A card's owner keeps the XRT that AMD's installer put there.
     if [[ -z "${XILINX_XRT:-}" && ! -d /opt/xilinx/xrt ]]; then packages+=(libxrt1 libxrt-dev); fi
     ;;

@@ -1,10 +1,10 @@
 #include "host/base/text.hpp"
 
+#include <fmt/format.h>
+#include <utf8proc.h>
+
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <cstdint>
-#include <cstdio>
 #include <numeric>
 
 #include "pqaccel/error.hpp"
@@ -14,20 +14,20 @@ namespace {
 
 constexpr size_t kExcerptBytes = 40;
 
-// The length of the printable UTF-8 character that starts `text`, or 0.
-size_t printable_length(std::string_view text) {
-  const auto lead = static_cast<uint8_t>(text[0]);
-  if (lead < 0x80) return lead >= ' ' && lead != 0x7f ? 1 : 0;
-  const size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return 0;
-  uint32_t code = lead & (0x7f >> length);
-  for (size_t i = 1; i < length; ++i) {
-    if ((text[i] & 0xc0) != 0x80) return 0;
-    code = code << 6 | (text[i] & 0x3f);
+// Writes \xNN for each byte that is not UTF-8, or is of a control character or of category `also`.
+std::string escaped(std::string_view text, utf8proc_category_t also) {
+  std::string shown;
+  while (!text.empty()) {
+    utf8proc_int32_t code = 0;
+    const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
+    const ptrdiff_t length = utf8proc_iterate(bytes, static_cast<ptrdiff_t>(text.size()), &code);
+    const utf8proc_category_t category =
+        length > 0 ? utf8proc_category(code) : UTF8PROC_CATEGORY_CC;
+    const bool plain = category != UTF8PROC_CATEGORY_CC && category != also;
+    shown += plain ? text.substr(0, length) : fmt::format("\\x{:02x}", bytes[0]);
+    text.remove_prefix(plain ? length : 1);
   }
-  constexpr uint32_t kLeast[] = {0, 0, 0xa0, 0x800, 0x10000};
-  const bool surrogate = code >> 11 == 0xd800 >> 11;
-  return code >= kLeast[length] && code <= 0x10ffff && !surrogate ? length : 0;
+  return shown;
 }
 
 // Two neighbours that are swapped count as one slip.
@@ -80,20 +80,11 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
-std::string printable(std::string_view text) {
-  std::string shown;
-  while (!text.empty()) {
-    const size_t length = printable_length(text);
-    char escape[5];
-    if (length == 0) std::snprintf(escape, sizeof escape, "\\x%02x", static_cast<uint8_t>(text[0]));
-    shown += length == 0 ? escape : text.substr(0, length);
-    text.remove_prefix(std::max<size_t>(length, 1));
-  }
-  return shown;
-}
+std::string printable(std::string_view text) { return escaped(text, UTF8PROC_CATEGORY_CC); }
 
+// What cannot be seen, such as a direction mark, may be the very reason for the message.
 std::string excerpt(std::string_view text) {
-  return join("\"", printable(text.substr(0, kExcerptBytes)),
+  return join("\"", escaped(text.substr(0, kExcerptBytes), UTF8PROC_CATEGORY_CF),
               text.size() > kExcerptBytes ? "...\"" : "\"");
 }
 
@@ -103,24 +94,11 @@ std::string size_text(size_t bytes) {
   return join(grouped(bytes), " bytes");
 }
 
-std::string grouped(uint64_t value) {
-  std::string digits = std::to_string(value);
-  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits;
-}
+std::string grouped(uint64_t value) { return fmt::format("{}", fmt::group_digits(value)); }
 
-std::string fixed(double value, int decimals) {
-  char text[64];
-  std::snprintf(text, sizeof text, "%.*f", decimals, value);
-  return text;
-}
+std::string fixed(double value, int decimals) { return fmt::format("{:.{}f}", value, decimals); }
 
-std::string shortest(double value) {
-  char text[40];
-  const bool plain = value == 0 || (std::abs(value) >= 1e-5 && std::abs(value) < 1e15);
-  const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
-  return {text, std::to_chars(text, std::end(text), value, format).ptr};
-}
+std::string shortest(double value) { return fmt::format("{}", value); }
 
 std::string wrapped(std::string_view text, size_t width) {
   std::string lines(text);

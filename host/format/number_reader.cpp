@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 
 #include "host/base/text.hpp"
 #include "pqaccel/error.hpp"
@@ -51,9 +50,7 @@ bool NumberReader::next_integer(int64_t& integer) {
   Number number;
   if (!next(number)) return false;
   if (!number.integer) {
-    char shown[32];
-    std::snprintf(shown, sizeof shown, "%.15g", number.real);
-    throw InputError(join(place(), ": ", shown,
+    throw InputError(join(place(), ": ", shortest(number.real),
                           std::abs(number.real) < 0x1p53 ? " is not an integer"
                                                          : " is too large for an exact integer"));
   }

@@ -1,6 +1,7 @@
 #include "host/io/line_reader.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <cstring>
 
 #include "host/base/text.hpp"
@@ -14,15 +15,17 @@ constexpr size_t kReadBytes = 128 << 10;
 constexpr size_t kScanBytes = 4096;  // bounds the search for an LF in a file that has none
 constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
 
-uint8_t* put_utf8(uint8_t* out, uint32_t code) {
-  const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  constexpr uint8_t kLead[] = {0x00, 0xc0, 0xe0, 0xf0};
-  *out++ = kLead[trailing] | code >> 6 * trailing;
-  for (int i = trailing - 1; i >= 0; --i) *out++ = 0x80 | (code >> 6 * i & 0x3f);
-  return out;
-}
-
 }  // namespace
+
+// iconv keeps the last text in a buffer of its own, which zeros of the greatest length overwrite.
+LineReader::~LineReader() {
+  if (utf16_ == nullptr) return;
+  char zeros[kFirstReadBytes + 4] = {}, decoded[sizeof zeros / 2];
+  char *in = zeros, *out = decoded;
+  size_t left = sizeof zeros, room = sizeof decoded;
+  iconv(utf16_, &in, &left, &out, &room);
+  iconv_close(utf16_);
+}
 
 LineReader::Result LineReader::next(std::string_view& line, Clock::time_point deadline) {
   while (true) {
@@ -86,7 +89,11 @@ uint8_t* LineReader::room_for(size_t bytes) {
 }
 
 bool LineReader::refill(Clock::time_point deadline) {
-  if (encoding_ == Encoding::kUtf8) {
+  if (undecodable_) {
+    throw InputError(join(input_.name(), ", line ", line_number_ + (skipping_ ? 0 : 1),
+                          ": this is not valid UTF-16; save the file as UTF-8"));
+  }
+  if (encoding_known_ && utf16_ == nullptr) {
     const size_t room = std::clamp(text_.size(), kFirstReadBytes, kReadBytes);
     const std::optional<size_t> got = input_.read_some(room_for(room), room, deadline);
     ended_ = got == 0U;
@@ -98,54 +105,40 @@ bool LineReader::refill(Clock::time_point deadline) {
   const std::optional<size_t> got = input_.read_some(&undecoded_[held], kFirstReadBytes, deadline);
   undecoded_.resize(held + got.value_or(0));
   ended_ = got == 0U;
-  if (encoding_ == Encoding::kUnknown) detect_encoding();
-  if (encoding_ != Encoding::kUnknown) decode_undecoded();
+  if (!encoding_known_ && (ended_ || undecoded_.size() >= 2)) choose_encoding();
+  if (utf16_ != nullptr) decode_utf16();
   return got.has_value();
 }
 
 // Without a mark, UTF-16 shows in the zero byte of a first character that is ASCII.
-void LineReader::detect_encoding() {
-  if (undecoded_.size() < 2) {
-    if (ended_) encoding_ = Encoding::kUtf8;
+void LineReader::choose_encoding() {
+  encoding_known_ = true;
+  const std::string_view start = ByteView(undecoded_).text().substr(0, 2);
+  const bool one_zero = start.size() == 2 && (start[0] == 0) != (start[1] == 0);
+  if (!one_zero && start != "\xff\xfe" && start != "\xfe\xff") {
+    end_ = undecoded_.size();
+    text_.swap(undecoded_);
     return;
   }
-  const uint8_t first = undecoded_[0], second = undecoded_[1];
-  encoding_ = Encoding::kUtf8;
-  if ((first == 0xff && second == 0xfe) || (first != 0 && second == 0)) {
-    encoding_ = Encoding::kUtf16Little;
+  iconv_t opened =
+      iconv_open("UTF-8", start[0] == 0 || start == "\xfe\xff" ? "UTF-16BE" : "UTF-16LE");
+  if (reinterpret_cast<intptr_t>(opened) == -1) {
+    throw InputError(join("cannot decode ", input_.name(), " as UTF-16: ", std::strerror(errno)));
   }
-  if ((first == 0xfe && second == 0xff) || (first == 0 && second != 0)) {
-    encoding_ = Encoding::kUtf16Big;
-  }
+  utf16_ = opened;
 }
 
-void LineReader::decode_undecoded() {
-  const size_t size = undecoded_.size();
-  uint8_t* out = room_for(2 * size + 3);
-  size_t used = 0;
-  if (encoding_ == Encoding::kUtf8) {
-    out = std::copy(undecoded_.begin(), undecoded_.end(), out);
-    used = size;
+// Holds back a character that is not yet whole.
+void LineReader::decode_utf16() {
+  size_t left = undecoded_.size(), room = 2 * left;
+  char* in = reinterpret_cast<char*>(undecoded_.data());
+  char* out = reinterpret_cast<char*>(room_for(room));
+  if (left != 0 && iconv(utf16_, &in, &left, &out, &room) == SIZE_MAX) {
+    undecodable_ = errno == EILSEQ || ended_;
+    ended_ = false;
   }
-  const size_t high = encoding_ == Encoding::kUtf16Big ? 0 : 1;
-  const auto unit = [&](size_t at) -> uint32_t {
-    return undecoded_[at + high] << 8 | undecoded_[at + 1 - high];
-  };
-  while (used + 2 <= size) {
-    uint32_t code = unit(used);
-    if (code >> 10 == 0xd800 >> 10) {
-      if (used + 4 > size) break;
-      if (unit(used + 2) >> 10 == 0xdc00 >> 10) {
-        used += 2;
-        code = 0x10000 + ((code & 0x3ff) << 10 | (unit(used) & 0x3ff));
-      }
-    }
-    used += 2;
-    out = put_utf8(out, code);
-  }
-  if (ended_ && used < size) out = put_utf8(out, 0xfffd);  // a character that was cut
-  end_ = out - text_.data();
-  undecoded_.erase(undecoded_.begin(), undecoded_.begin() + static_cast<ptrdiff_t>(used));
+  end_ += 2 * undecoded_.size() - room;
+  undecoded_.erase(undecoded_.begin(), undecoded_.end() - static_cast<ptrdiff_t>(left));
 }
 
 }  // namespace pqaccel

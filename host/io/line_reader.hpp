@@ -1,5 +1,7 @@
 #pragma once
 
+#include <iconv.h>
+
 #include "host/io/input.hpp"
 
 namespace pqaccel {
@@ -16,6 +18,9 @@ class LineReader {
   };
 
   LineReader(Input& input, size_t max_line_bytes) : input_(input), limit_(max_line_bytes) {}
+  LineReader(const LineReader&) = delete;
+  LineReader& operator=(const LineReader&) = delete;
+  ~LineReader();
 
   // `line` has no line end and lasts until the next call.
   Result next(std::string_view& line, Clock::time_point deadline);
@@ -30,17 +35,17 @@ class LineReader {
   std::string place() const;
 
  private:
-  enum class Encoding { kUnknown, kUtf8, kUtf16Little, kUtf16Big };
-
   bool find_line_end();
   bool refill(Clock::time_point deadline);
-  void detect_encoding();
-  void decode_undecoded();
+  void choose_encoding();
+  void decode_utf16();
   uint8_t* room_for(size_t bytes);
 
   Input& input_;
   size_t limit_;
-  Encoding encoding_ = Encoding::kUnknown;
+  iconv_t utf16_ = nullptr;  // none for UTF-8
+  bool encoding_known_ = false;
+  bool undecodable_ = false;  // refused once the lines before have been given
   SecretBytes undecoded_;
   SecretBytes text_;  // [start_, end_) is unread, and [start_, scanned_) holds no line end
   size_t start_ = 0, scanned_ = 0, end_ = 0;

@@ -35,6 +35,19 @@ TEST(LineReader, JoinsSurrogatesAndSkipsALongLine) {
   EXPECT_EQ(lines_of("abc\nabcdefgh\nxy", 3), (std::vector<std::string>{"abc", "(long)", "xy"}));
 }
 
+TEST(LineReader, RefusesBrokenUtf16) {
+  EXPECT_THROW(lines_of(std::string("a\0\n\0\x3d\xd8z\0", 8)), InputError);
+  EXPECT_THROW(lines_of(std::string("a\0b", 3)), InputError);
+}
+
+TEST(Text, ShowsWhatCannotBeSeenAndFormatsNumbers) {
+  EXPECT_EQ(printable("\u00e9\n\xc2\x85\xed\xa0\x80\xc3"),
+            "\u00e9\\x0a\\xc2\\x85\\xed\\xa0\\x80\\xc3");
+  EXPECT_EQ(excerpt("\u200e-5"), R"("\xe2\x80\x8e-5")");
+  EXPECT_EQ(join(grouped(1234567), " ", fixed(2.5, 2), " ", shortest(0.1), " ", shortest(215)),
+            "1,234,567 2.50 0.1 215");
+}
+
 RC_GTEST_PROP(Number, IntegersAreExactInEverySpelling, (int64_t value)) {
   for (const char* ending : {"", ".", ".000", "e0", "000e-3", ".0E+00"}) {
     RC_ASSERT(parse_number(join(value, ending))->integer == value);
