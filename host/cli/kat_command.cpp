@@ -22,22 +22,27 @@ class Kat final : public Command {
   void declare(Arguments& arguments) override {
     arguments.positionals("FILE", paths_, "Vector files, told apart by content");
     arguments.footer(
-        "Reads NIST's ACVP files for ML-KEM and ML-DSA, its CAVP files for SHA-3 and SHAKE, and "
-        "JSON\n"
-        "lists of Trivium and SamplerZ vectors. docs/formats.md gives their fields.");
+        "Reads ACVP's and Wycheproof's files for ML-KEM and ML-DSA, response files (.rsp) for\n"
+        "ML-KEM, SHA-3 and SHAKE, and JSON lists of Trivium and SamplerZ vectors. Give an ACVP\n"
+        "prompt together with its expected results. docs/formats.md has the details.");
   }
 
   Exit run(const Settings& settings) override {
     Session session(settings.options);
     Exit status = Exit::kSuccess;
+    VectorReader reader;
     for (const std::string& path : paths_) {
       try {
         FileInput input(path);
-        run_file(session, input.name(), read_vector_file(input), settings.json);
+        if (const auto file = reader.read(input)) run_file(session, *file, settings.json);
       } catch (const InputError& error) {
         tell(error.what());
         status = Exit::kBadInput;
       }
+    }
+    for (const std::string& message : reader.unpaired()) {
+      tell(message);
+      status = Exit::kBadInput;
     }
     print(settings.json ? report_.json() : total_.text() + "\n");
     return std::max(status, total_.failed != 0 ? Exit::kNegative : Exit::kSuccess);
@@ -52,7 +57,8 @@ class Kat final : public Command {
     }
   }
 
-  void run_file(Session& session, const std::string& name, const VectorFile& file, bool json) {
+  void run_file(Session& session, const VectorFile& file, bool json) {
+    const std::string& name = file.name;
     Tally tally;
     std::vector<std::string> failures;
     Progress progress("cases", file.cases.size());

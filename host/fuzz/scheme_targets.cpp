@@ -129,7 +129,8 @@ void sealed(ByteView file) {
 
 void vectors(ByteView file) {
   MemoryInput input(file, "file");
-  for (const KnownAnswer& known : read_vector_file(input).cases) {
+  const VectorFile read = VectorReader().read(input).value_or(VectorFile{});
+  for (const KnownAnswer& known : read.cases) {
     if (known.matches) known.matches(cpu_session().backend(known.family).executor(0));
   }
 }

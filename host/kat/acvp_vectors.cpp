@@ -1,27 +1,13 @@
+// NIST's ACVP vector sets for ML-KEM and ML-DSA, in one file or as a prompt and its results.
+#include <map>
+
 #include "host/kat/json_case.hpp"
-#include "host/scheme/scheme.hpp"
+#include "host/kat/scheme_trials.hpp"
 
 namespace pqaccel {
 namespace {
 
 using Check = std::function<bool(Executor&)>;
-
-// Runs one item under the key that it holds. Returns false if the key or the item is refused.
-bool run_acvp_item(Executor& executor, const Scheme& scheme, Op op, Item& item,
-                   const SignatureForm& form = {}) {
-  try {
-    std::optional<RawKey> key;
-    if (const auto kind = shape_of(op).key) key = checked_key(scheme, *kind, item[*kind]);
-    scheme.prepare_form(executor, op, key ? &*key : nullptr, form)->apply(executor, {&item});
-  } catch (const InputError&) {
-    return false;
-  }
-  return item.error.empty();
-}
-
-void set_coins(Item& item, ByteView coins) {
-  std::copy(coins.begin(), coins.end(), item.coins.begin());
-}
 
 Check keygen_check(const Scheme& scheme, const JsonCase& test) {
   const bool is_kem = scheme.offers(Op::kEncaps);
@@ -29,34 +15,22 @@ Check keygen_check(const Scheme& scheme, const JsonCase& test) {
   if (is_kem) append(seed, test.hex("z", 32));
   return [&scheme, seed, public_key = test.hex(is_kem ? "ek" : "pk"),
           secret_key = test.hex(is_kem ? "dk" : "sk")](Executor& executor) {
-    Item item;
-    set_coins(item, seed);
-    return run_acvp_item(executor, scheme, Op::kKeygen, item) &&
-           equal(item[Field::kPublicKey], public_key) &&
-           equal(scheme.expanded_key(executor, seed), secret_key);
+    return generates(executor, scheme, seed, public_key, secret_key) == Outcome::kRight;
   };
 }
 
-// `expected` holds the inputs and the results.
-Check results_check(const Scheme& scheme, Op op, const Item& expected,
-                    const SignatureForm& form = {}) {
-  return [&scheme, op, expected, form](Executor& executor) {
-    const std::vector<Field>& results = shape_of(op).outputs;
-    Item item = expected;
-    for (const Field field : results) item[field].clear();
-    return run_acvp_item(executor, scheme, op, item, form) &&
-           std::all_of(results.begin(), results.end(),
-                       [&](Field field) { return equal(item[field], expected[field]); });
+Check outcome_check(const Scheme& scheme, const Trial& trial, Outcome wanted = Outcome::kRight) {
+  return [&scheme, trial, wanted](Executor& executor) {
+    return trial.run(executor, scheme) == wanted;
   };
 }
 
-// The host checks a batch's one key, and the kernel checks a key in an item: both must be right.
-Check key_check(const Scheme& scheme, Op op, const Item& keyed, bool passes) {
-  return [&scheme, op, keyed, passes](Executor& executor) {
-    Item for_host = keyed, for_kernel = keyed;
-    scheme.prepare(executor, op, nullptr)->apply(executor, {&for_kernel});
-    return for_kernel.error.empty() == passes &&
-           run_acvp_item(executor, scheme, op, for_host) == passes;
+Check key_check(const Scheme& scheme, const Trial& trial, bool passes) {
+  return [&scheme, trial, passes](Executor& executor) {
+    const auto accepts = [&](KeyPlace place) {
+      return trial.run(executor, scheme, place) != Outcome::kRefused;
+    };
+    return accepts(KeyPlace::kItem) == passes && accepts(KeyPlace::kBatch) == passes;
   };
 }
 
@@ -64,7 +38,8 @@ Check kem_check(const Scheme& scheme, const JsonCase& test) {
   const std::string_view function = test.text("function");
   const Op op = starts_with(function, "encapsulation") ? Op::kEncaps : Op::kDecaps;
   if (op == Op::kDecaps && !starts_with(function, "decapsulation")) return {};
-  Item item;
+  Trial trial{op};
+  Item& item = trial.item;
   const Field kind = *shape_of(op).key;
   if (op == Op::kDecaps && !test.has("dk") && test.has("d")) {
     item[kind] = test.hex("d", 32);
@@ -74,75 +49,128 @@ Check kem_check(const Scheme& scheme, const JsonCase& test) {
   }
   if (ends_with(function, "KeyCheck")) {
     item[Field::kCiphertext].resize(scheme.info().output_bytes);
-    return key_check(scheme, op, item, test.get<bool>("testPassed"));
+    return key_check(scheme, trial, test.get<bool>("testPassed"));
   }
-  if (op == Op::kEncaps) set_coins(item, test.hex("m", 32));
+  if (op == Op::kEncaps) trial.set_coins(test.hex("m", 32));
   item[Field::kCiphertext] = test.hex("c");
   item[Field::kSharedSecret] = test.hex("k");
-  return results_check(scheme, op, item);
+  return outcome_check(scheme, trial);
 }
 
-// Sets the item's message too. Vector sets from before the external interface name none.
-SignatureForm form_of(const JsonCase& test, Item& item) {
-  SignatureForm form;
+// Vector sets from before the external interface name none.
+Trial signature_trial(Op op, const JsonCase& test) {
+  Trial trial{op};
   const bool external =
       test.has("signatureInterface") && test.text("signatureInterface") == "external";
   const bool is_mu = !external && test.has("externalMu") && test.get<bool>("externalMu");
-  item[Field::kMessage] = test.hex(is_mu ? "mu" : "message");
+  trial.item[Field::kMessage] = test.hex(is_mu ? "mu" : "message");
+  trial.item[Field::kSignature] = test.hex("signature");
   if (!external) {
-    form.input = is_mu ? SignatureForm::Input::kMu : SignatureForm::Input::kInternal;
-    return form;
+    trial.form.input = is_mu ? SignatureForm::Input::kMu : SignatureForm::Input::kInternal;
+    return trial;
   }
   const SecretBytes context = test.hex("context");
-  form.context.assign(context.begin(), context.end());
-  if (test.text("preHash") == "preHash") form.pre_hash = test.text("hashAlg");
-  return form;
+  trial.form.context.assign(context.begin(), context.end());
+  if (test.text("preHash") == "preHash") trial.form.pre_hash = test.text("hashAlg");
+  return trial;
 }
 
 Check signing_check(const Scheme& scheme, const JsonCase& test) {
-  Item item;
-  SignatureForm form = form_of(test, item);
-  form.deterministic = test.get<bool>("deterministic");
-  if (!form.deterministic) set_coins(item, test.hex("rnd", 32));
-  item[Field::kSecretKey] = test.hex(test.has("sk") || !test.has("seed") ? "sk" : "seed");
-  item[Field::kSignature] = test.hex("signature");
-  return results_check(scheme, Op::kSign, item, form);
+  Trial trial = signature_trial(Op::kSign, test);
+  trial.form.deterministic = test.get<bool>("deterministic");
+  if (!trial.form.deterministic) trial.set_coins(test.hex("rnd", 32));
+  trial.item[Field::kSecretKey] = test.hex(test.has("sk") || !test.has("seed") ? "sk" : "seed");
+  return outcome_check(scheme, trial);
 }
 
 Check verification_check(const Scheme& scheme, const JsonCase& test) {
-  Item given;
-  const SignatureForm form = form_of(test, given);
-  given[Field::kPublicKey] = test.hex("pk");
-  given[Field::kSignature] = test.hex("signature");
-  return [&scheme, given, form, passes = test.get<bool>("testPassed")](Executor& executor) {
-    Item item = given;
-    return (run_acvp_item(executor, scheme, Op::kVerify, item, form) && item.valid) == passes;
-  };
+  Trial trial = signature_trial(Op::kVerify, test);
+  trial.item[Field::kPublicKey] = test.hex("pk");
+  return outcome_check(scheme, trial,
+                       test.get<bool>("testPassed") ? Outcome::kRight : Outcome::kRefused);
+}
+
+struct AcvpMode {
+  std::string_view name;
+  Op needs;
+  Check (*check)(const Scheme&, const JsonCase&);
+  std::array<std::string_view, 2> results;  // a test with its result has one of these fields
+};
+
+const AcvpMode& mode_of(const JsonCase& vector_set) {
+  static constexpr AcvpMode kModes[] = {
+      {"keyGen", Op::kKeygen, keygen_check, {"ek", "pk"}},
+      {"encapDecap", Op::kEncaps, kem_check, {"k", "testPassed"}},
+      {"sigGen", Op::kSign, signing_check, {"signature", "signature"}},
+      {"sigVer", Op::kVerify, verification_check, {"testPassed", "testPassed"}}};
+  choose("ACVP algorithm", vector_set.text("algorithm"), {"ML-KEM", "ML-DSA"});
+  std::vector<std::string_view> names;
+  for (const AcvpMode& mode : kModes) names.push_back(mode.name);
+  return kModes[choose("ACVP mode", vector_set.text("mode"), names)];
+}
+
+// The tests of a file of expected results, by their names.
+std::map<std::string, simdjson::dom::element> results_in(const JsonCase& vector_set) {
+  std::map<std::string, simdjson::dom::element> results;
+  for (const simdjson::dom::element group : vector_set.list("testGroups")) {
+    for (const simdjson::dom::element test : JsonCase(group, "a test group").list("tests")) {
+      if (!results.emplace(test_name(test), test).second) {
+        throw InputError(test_name(test) + " has two expected results");
+      }
+    }
+  }
+  return results;
 }
 
 }  // namespace
 
-VectorFile read_acvp_vectors(const JsonCase& vector_set) {
-  const std::string_view algorithm = vector_set.text("algorithm"), mode = vector_set.text("mode");
-  choose("ACVP algorithm", algorithm, {"ML-KEM", "ML-DSA"});
-  constexpr Check (*kChecks[])(const Scheme&, const JsonCase&) = {
-      keygen_check, kem_check, signing_check, verification_check};
-  constexpr Op kNeeds[] = {Op::kKeygen, Op::kEncaps, Op::kSign, Op::kVerify};
-  const size_t which = choose("ACVP mode", mode, {"keyGen", "encapDecap", "sigGen", "sigVer"});
+AcvpPart acvp_part(const JsonCase& vector_set) {
+  bool has_tests = false, has_sets = false, has_results = false;
+  for (const simdjson::dom::element object : vector_set.list("testGroups")) {
+    const JsonCase group(object, "a test group");
+    const bool has_set = group.has("parameterSet");
+    has_sets = has_sets || has_set;
+    for (const simdjson::dom::element test : group.list("tests")) {
+      has_tests = true;
+      if (!has_set) continue;
+      for (const std::string_view field : mode_of(vector_set).results) {
+        has_results = has_results || JsonCase(test, "a test").has(field);
+      }
+    }
+  }
+  if (!has_tests || has_results) return AcvpPart::kWhole;
+  if (vector_set.has("algorithm")) mode_of(vector_set);  // so that another algorithm is named
+  return has_sets ? AcvpPart::kPrompt : AcvpPart::kResults;
+}
 
-  VectorFile file{join(printable(algorithm), " ", printable(mode), " (ACVP)"), {}};
+bool same_acvp_set(const JsonCase& one, const JsonCase& other) {
+  const auto both_have = [&](std::string_view field) { return one.has(field) && other.has(field); };
+  for (const std::string_view field : {"algorithm", "mode", "revision"}) {
+    if (both_have(field) && one.text(field) != other.text(field)) return false;
+  }
+  return !both_have("vsId") || one.get<int64_t>("vsId") == other.get<int64_t>("vsId");
+}
+
+VectorFile read_acvp_vectors(const JsonCase& vector_set, const JsonCase* expected_results) {
+  const AcvpMode& mode = mode_of(vector_set);
+  auto results = results_in(expected_results != nullptr ? *expected_results : vector_set);
+  VectorFile file{join(printable(vector_set.text("algorithm")), " ", mode.name, " (ACVP)"), {}};
   for (const simdjson::dom::element group_object : vector_set.list("testGroups")) {
     const JsonCase group(group_object, "a test group");
     const Scheme& scheme = find_scheme(group.text("parameterSet"));
-    if (!scheme.info().standard || !scheme.offers(kNeeds[which])) {
-      throw InputError(join(scheme.name(), " has no ACVP mode ", printable(mode)));
+    if (!scheme.info().standard || !scheme.offers(mode.needs)) {
+      throw InputError(join(scheme.name(), " has no ACVP mode ", mode.name));
     }
     for (const simdjson::dom::element test : group.list("tests")) {
-      const std::string name = join("tcId ", JsonCase(test, "a test").get<int64_t>("tcId"));
+      const std::string name = test_name(test);
+      const auto result = results.extract(name);
+      if (result.empty()) throw InputError(name + " has no expected result");
+      const JsonCase prompt(test, name, &group);
       file.cases.push_back(
-          {name, scheme.info().family, kChecks[which](scheme, {test, name, &group})});
+          {name, scheme.info().family, mode.check(scheme, {result.mapped(), name, &prompt})});
     }
   }
+  if (!results.empty()) throw InputError(results.begin()->first + " has a result but no prompt");
   return file;
 }
 

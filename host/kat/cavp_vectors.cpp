@@ -28,13 +28,10 @@ class CavpReader {
  public:
   VectorFile file;
 
-  void read_line(std::string_view line, size_t number) {
-    if (starts_with(line, "#")) return note_function(line);
-    if (starts_with(line, "[") && ends_with(line, "]")) line = line.substr(1, line.size() - 2);
-    const size_t equals = line.find('=');
-    if (equals == std::string_view::npos) return;
-    const std::string name = lower_case(trimmed(line.substr(0, equals)));
-    const std::string_view value = trimmed(line.substr(equals + 1));
+  void read_line(const ResponseLine& line) {
+    const auto& [number, text, name, value] = line;
+    if (starts_with(text, "#")) return note_function(text);
+    if (name.empty()) return;
     if (name == "l") note_function(join("SHA3-", value));
     if (name == "msg" && fields_.count("msg") != 0) throw InputError("the last Msg has no answer");
     if (name == "md" || name == "output") {
@@ -100,15 +97,13 @@ class CavpReader {
 
 VectorFile read_cavp_vectors(std::string_view text) {
   CavpReader reader;
-  for (size_t number = 1; !text.empty(); ++number) {
-    const size_t end = text.find('\n');
+  for_each_response_line(text, [&](const ResponseLine& line) {
     try {
-      reader.read_line(trimmed(text.substr(0, end)), number);
+      reader.read_line(line);
     } catch (const InputError& error) {
-      throw InputError(join("line ", number, ": ", error.what()));
+      throw InputError(join("line ", line.number, ": ", error.what()));
     }
-    text.remove_prefix(end + 1);
-  }
+  });
   reader.finish();
   return std::move(reader.file);
 }

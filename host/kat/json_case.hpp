@@ -50,7 +50,29 @@ class JsonCase {
   const JsonCase* parent_;
 };
 
-// A vector set of NIST's ACVP for ML-KEM or ML-DSA, with the expected results in its tests.
-VectorFile read_acvp_vectors(const JsonCase& vector_set);
+inline std::string test_name(simdjson::dom::element test) {
+  return join("tcId ", JsonCase(test, "a test").get<int64_t>("tcId"));
+}
+
+// NIST gives a vector set whole, and also as a prompt and its expected results in two files.
+enum class AcvpPart { kWhole, kPrompt, kResults };
+AcvpPart acvp_part(const JsonCase& vector_set);
+
+// Whether the two agree in each identifying field that both have.
+bool same_acvp_set(const JsonCase& one, const JsonCase& other);
+
+// Without `expected_results`, the set is whole.
+VectorFile read_acvp_vectors(const JsonCase& vector_set, const JsonCase* expected_results);
+
+VectorFile read_wycheproof_vectors(const JsonCase& root);
+
+// The root of a file's text, which lasts as long as the parser does.
+simdjson::dom::element parse_vectors(simdjson::dom::parser& parser, std::string_view text);
+
+// The ACVP vector set in a file, if it has one.
+std::optional<JsonCase> acvp_set_in(simdjson::dom::element root);
+
+// Any other file in JSON.
+VectorFile read_json_vectors(simdjson::dom::element root);
 
 }  // namespace pqaccel

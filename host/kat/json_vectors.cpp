@@ -1,4 +1,4 @@
-// Vector files in JSON: ACVP's vector sets, and plain lists of Trivium or SamplerZ cases.
+// Vector files in JSON: which kind one is, and plain lists of Trivium or SamplerZ cases.
 #include "host/format/json_object.hpp"
 #include "host/kat/json_case.hpp"
 #include "host/sampler/keystream.hpp"
@@ -57,8 +57,6 @@ VectorFile read_case_list(simdjson::dom::array list) {
   VectorFile file;
   for (const simdjson::dom::element object : list) {
     const JsonCase test(object, join("case ", file.cases.size() + 1));
-    if (test.has("acvVersion")) continue;  // ACVP's wire form is a list: this, then the vector set
-    if (test.has("testGroups") && list.size() <= 2) return read_acvp_vectors(test);
     if (test.has("stream")) {
       file.kind = "Trivium (eSTREAM)";
       file.cases.push_back(trivium_case(test));
@@ -89,18 +87,38 @@ void refuse_deep_nesting(std::string_view text) {
   }
 }
 
+bool is_wycheproof(const JsonCase& root) {
+  return root.has("testGroups") && (root.has("schema") || root.has("numberOfTests"));
+}
+
 }  // namespace
 
-VectorFile read_json_vectors(std::string_view text) {
+simdjson::dom::element parse_vectors(simdjson::dom::parser& parser, std::string_view text) {
   refuse_deep_nesting(text);
-  simdjson::dom::parser parser;
   simdjson::dom::element root;
   if (const simdjson::error_code error = parser.parse(text.data(), text.size()).get(root)) {
     throw InputError(join("it is not valid JSON (", simdjson::error_message(error), ")"));
   }
-  if (root.is_array()) return read_case_list(root);
+  return root;
+}
+
+std::optional<JsonCase> acvp_set_in(simdjson::dom::element root) {
+  // ACVP's wire form is a list: its version, then the vector set.
+  simdjson::dom::array list;
+  if (root.get(list) == simdjson::SUCCESS && list.size() != 0) {
+    const bool versioned = JsonCase(list.at(0), "").has("acvVersion");
+    if (list.size() != (versioned ? 2 : 1)) return std::nullopt;
+    root = list.at(list.size() - 1);
+  }
   const JsonCase vector_set(root, "the vector set");
-  return vector_set.has("testGroups") ? read_acvp_vectors(vector_set) : VectorFile{};
+  if (!vector_set.has("testGroups") || is_wycheproof(vector_set)) return std::nullopt;
+  return vector_set;
+}
+
+VectorFile read_json_vectors(simdjson::dom::element root) {
+  if (root.is_array()) return read_case_list(root);
+  const JsonCase file(root, "the file");
+  return is_wycheproof(file) ? read_wycheproof_vectors(file) : VectorFile{};
 }
 
 }  // namespace pqaccel
