@@ -186,7 +186,8 @@ def other_schemes(sides: Sides) -> Iterator[Row]:
         (RING_TESLA, ("sign", "verify")),
         ("lwe-256", ("keygen", "encrypt", "decrypt")),
         ("ring-lwe-256", ("encrypt", "decrypt")),
-        ("ring-lwe-512", ("keygen", "encrypt", "decrypt", "encaps", "decaps")),
+        ("ring-lwe-512-raw", ("encrypt", "decrypt")),
+        ("ring-lwe-512", ("keygen", "encaps", "decaps")),
     ):
         for op in ops:
             name = f"{scheme}/{op}" + ("" if op == "keygen" else "/one-key")

@@ -11,7 +11,15 @@ folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
 
-pqaccel() { "$program" "$@" "${options[@]}"; }
+# Every command warns that the key is research-grade, so a message is shown only the first time.
+touch shown.txt
+pqaccel() {
+  local status=0
+  "$program" "$@" "${options[@]}" 2> said.txt || status=$?
+  grep -vxFf shown.txt said.txt >&2 || true
+  cat said.txt >> shown.txt
+  return "$status"
+}
 step() { printf '  %-7s %s\n' "$@"; }
 
 printf '\nRing-TESLA on the HLS kernels, through XRT in software emulation\n'

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "host/api/batch.hpp"
 #include "host/api/sample_arrays.hpp"
 #include "host/base/text.hpp"
@@ -56,8 +58,18 @@ struct Accelerator::State : Session {
   using Session::Session;
 
   Task start_with(const RawKey& key, Op op, const SignatureForm& form = {}) {
+    warn_once(*key.scheme);
     return start(*key.scheme, op, &key, form);
   }
+
+  // A handler that throws refuses the scheme, and is asked again at the next call.
+  void warn_once(const Scheme& scheme) {
+    if (!scheme.info().research_grade || warned_of.count(&scheme) != 0) return;
+    warn(options(), scheme.caution());
+    warned_of.insert(&scheme);
+  }
+
+  std::set<const Scheme*> warned_of;
 };
 
 Accelerator::Accelerator(Options options) {
@@ -72,6 +84,7 @@ KeyPair Accelerator::keygen(std::string_view scheme) { return keygen(scheme, 1).
 
 std::vector<KeyPair> Accelerator::keygen(std::string_view scheme_name, size_t count) {
   const Scheme& scheme = find_scheme(scheme_name);
+  state_->warn_once(scheme);
   std::vector<KeyPair> pairs;
   pairs.reserve(count);
   const auto collect = [&](Item& item) {

@@ -1,7 +1,6 @@
 #include "host/batch/json_lines.hpp"
 
 #include "host/base/text.hpp"
-#include "host/batch/line_codec.hpp"
 #include "host/io/line_reader.hpp"
 #include "host/run/pipeline.hpp"
 
@@ -14,6 +13,7 @@ constexpr size_t kTextBudgetBytes = size_t{16} << 20;
 
 struct Stream {
   const Task& task;
+  const LineRules& rules;
   LineReader lines;
   Output& output;
   BatchTotals& totals;
@@ -25,7 +25,7 @@ struct Stream {
 class LineChunk final : public Chunk {
  public:
   explicit LineChunk(Stream& stream)
-      : stream_(stream), codec_(stream.task.shape(), stream.task.has_key()) {}
+      : stream_(stream), codec_(stream.task.shape(), stream.task.has_key(), stream.rules) {}
 
   bool take() override {
     count_ = 0;
@@ -134,11 +134,15 @@ class LineChunk final : public Chunk {
 
 }  // namespace
 
-void run_json_lines(const Task& task, FileInput& input, Output& output, BatchTotals& totals,
-                    const std::function<void(size_t lines)>& on_progress) {
-  Stream stream{task,        {input, kMaxBatchLineBytes},
-                output,      totals,
-                on_progress, spread_of(task.backend(), task.operation().main_job())};
+void run_json_lines(const Task& task, const LineRules& rules, FileInput& input, Output& output,
+                    BatchTotals& totals, const std::function<void(size_t lines)>& on_progress) {
+  Stream stream{task,
+                rules,
+                {input, kMaxBatchLineBytes},
+                output,
+                totals,
+                on_progress,
+                spread_of(task.backend(), task.operation().main_job())};
   run_in_order(
       task.backend(), stream.spread.workers, [&] { return std::make_unique<LineChunk>(stream); },
       [&] { input.cancel(); });

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "host/batch/line_codec.hpp"
 #include "host/io/output.hpp"
 #include "host/scheme/session.hpp"
 
@@ -18,7 +19,7 @@ struct BatchTotals {
 };
 
 // Keeps `totals` up to date, also when it throws, and calls `on_progress` after each write.
-void run_json_lines(const Task& task, FileInput& input, Output& output, BatchTotals& totals,
-                    const std::function<void(size_t lines)>& on_progress);
+void run_json_lines(const Task& task, const LineRules& rules, FileInput& input, Output& output,
+                    BatchTotals& totals, const std::function<void(size_t lines)>& on_progress);
 
 }  // namespace pqaccel

@@ -16,6 +16,14 @@ std::optional<Field> field_named(std::string_view name) {
   return std::nullopt;
 }
 
+// One spelling for pre_hash, --pre-hash and preHash.
+std::string bare_name(std::string_view name) {
+  std::string bare = lower_case(name);
+  const auto is_joint = [](char c) { return c == '-' || c == '_' || c == ' '; };
+  bare.erase(std::remove_if(bare.begin(), bare.end(), is_joint), bare.end());
+  return bare;
+}
+
 bool holds(const std::vector<Field>& fields, std::optional<Field> field) {
   return std::find(fields.begin(), fields.end(), field) != fields.end();
 }
@@ -41,8 +49,35 @@ void append_in_lower_case(SecretBytes& out, std::string_view member, size_t digi
 
 }  // namespace
 
-LineCodec::LineCodec(const OpShape& shape, bool has_key) : shape_(shape), inputs_(shape.inputs) {
+LineCodec::LineCodec(const OpShape& shape, bool has_key, const LineRules& rules)
+    : shape_(shape), inputs_(shape.inputs), no_context_(rules.no_context) {
   if (shape.key && !has_key) inputs_.push_back(*shape.key);
+  for (const std::string& option : rules.options) {
+    refused_[bare_name(option)] =
+        starts_with(option, "--context")
+            ? "is not read; a line's own context goes in the field context, in hex"
+            : join("cannot be set by a line; give ", option, " to the batch, or rename the field");
+  }
+  refused_["coins"] = "cannot be set by a line; give --seed to the batch, or rename the field";
+  for (const Field field : {Field::kSecretKey, Field::kMessage}) {
+    if (is_secret(field)) secret_names_.push_back(bare_name(name_of(field)));
+  }
+}
+
+// Of the inputs, which an answer must not repeat.
+bool LineCodec::is_secret(Field field) const {
+  return field == Field::kSecretKey || (field == Field::kMessage && shape_.op == Op::kEncrypt);
+}
+
+// Whether a member that is none of our fields passes through. It may fail the item.
+bool LineCodec::admits_other(std::string_view name, Item& item) const {
+  const std::string bare = bare_name(name);
+  if (const auto refusal = refused_.find(bare); refusal != refused_.end()) {
+    fail(item, join("the field ", excerpt(name), " ", refusal->second));
+    return false;
+  }
+  return name != "valid" && name != "error" &&
+         std::find(secret_names_.begin(), secret_names_.end(), bare) == secret_names_.end();
 }
 
 bool LineCodec::is_repeated(std::string_view name) const {
@@ -75,20 +110,21 @@ void LineCodec::read_member(const Member& member, Item& item, std::vector<Passed
     return fail(item, join("the field ", excerpt(member.name), " is repeated"));
   }
   const std::optional<Field> field = field_named(member.name);
-  const bool is_input = holds(inputs_, field);
-  if (field && field == shape_.key && !is_input) {
+  if (!field) {
+    if (admits_other(member.name, item)) passed.push_back({member.whole, std::nullopt});
+    return;
+  }
+  const bool is_input = holds(inputs_, field) || field == Field::kContext;
+  if (field == Field::kContext && !no_context_.empty()) fail(item, no_context_);
+  if (field == shape_.key && !is_input) {
     fail(item, join(member.name, " is given both in the line and by --key; use one of them"));
   }
-  std::optional<size_t> hex_digits;
-  if (field) {
-    SecretBytes& bytes = is_input ? item[*field] : scratch_;
-    const char* problem = decode_value(member.value, bytes);
-    if (problem == nullptr) hex_digits = 2 * bytes.size();
-    if (problem != nullptr && is_input) fail(item, join(member.name, " ", problem));
-  }
-  const bool withheld = member.name == "valid" || member.name == "error" ||
-                        field == Field::kSecretKey || holds(shape_.outputs, field);
-  if (!withheld) passed.push_back({member.whole, hex_digits});
+  SecretBytes& bytes = is_input ? item[*field] : scratch_;
+  const char* problem = decode_value(member.value, bytes);
+  if (problem != nullptr && is_input) fail(item, join(member.name, " ", problem));
+  if (is_secret(*field) || holds(shape_.outputs, field)) return;
+  passed.push_back(
+      {member.whole, problem == nullptr ? std::optional(2 * bytes.size()) : std::nullopt});
 }
 
 void LineCodec::write(const Item& item, const std::vector<Passed>& passed, SecretBytes& out) const {

@@ -1,7 +1,9 @@
 #include "host/base/text.hpp"
 #include "host/batch/json_lines.hpp"
+#include "host/cli/common_options.hpp"
 #include "host/cli/failure.hpp"
 #include "host/cli/keys.hpp"
+#include "host/cli/option_names.hpp"
 #include "host/cli/progress.hpp"
 #include "host/cli/signature_form.hpp"
 
@@ -21,8 +23,11 @@ std::string help_on_fields() {
                  field_list(shape.outputs, "valid"), "\n");
   }
   return text +
-         "Other fields pass through, except valid, error and secret_key. A bad line is answered\n"
-         "with an error field, and the rest still run.\n\n"
+         "ML-DSA also reads a line's own context. A field named like any other option is an "
+         "error.\n"
+         "The rest pass through, except valid, error, secret_key and the message of encrypt. A "
+         "bad\n"
+         "line is answered with an error field, and the others still run.\n\n"
          "encrypt and decrypt are the papers' raw one-block schemes, for study. They decrypt "
          "wrongly\n"
          "about one time in a hundred, and chosen ciphertexts reveal the key. To protect data, "
@@ -58,8 +63,8 @@ class Batch final : public Command {
     if (op == Op::kEncaps || op == Op::kDecaps) require_kem(scheme);
     Session session(settings.options);
     const Task task = session.start(scheme, op, key ? &*key : nullptr, form_.form());
-    if (op == Op::kKeygen) warn_if_research_grade(scheme);
-    return stream(task);
+    warn_if_research_grade(scheme);
+    return stream(task, rules_for(task));
   }
 
  private:
@@ -74,13 +79,29 @@ class Batch final : public Command {
     return key_ ? std::optional(load_key(*key_, op)) : std::nullopt;
   }
 
-  static Exit stream(const Task& task) {
+  LineRules rules_for(const Task& task) {
+    OptionNames options;
+    declare(options);
+    CommonOptions().declare(options);
+    LineRules rules{options.found, {}};
+    const Op op = task.shape().op;
+    if (!task.scheme().info().standard || (op != Op::kSign && op != Op::kVerify)) {
+      rules.no_context = "a context is only for sign and verify with ML-DSA";
+    } else if (const char* option = form_.context_option()) {
+      rules.no_context =
+          join("the line has a context, and ", option, " settles it already; use one of them");
+    }
+    return rules;
+  }
+
+  static Exit stream(const Task& task, const LineRules& rules) {
     FileInput input("-");
     Output output("-");
     BatchTotals totals;
     try {
       Progress progress("lines", 0, reads_terminal("-") || writes_terminal("-"));
-      run_json_lines(task, input, output, totals, [&](size_t lines) { progress.advance(lines); });
+      run_json_lines(task, rules, input, output, totals,
+                     [&](size_t lines) { progress.advance(lines); });
     } catch (const std::exception& failure) {
       tell(join(cause_of(failure), "; the first unanswered line is line ",
                 totals.first_unanswered_line));

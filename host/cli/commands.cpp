@@ -11,6 +11,7 @@ std::unique_ptr<Command> verify_command();
 std::unique_ptr<Command> encrypt_command();
 std::unique_ptr<Command> decrypt_command();
 std::unique_ptr<Command> batch_command();
+std::unique_ptr<Command> convert_command();
 std::unique_ptr<Command> polymul_command();
 std::unique_ptr<Command> sample_command();
 std::unique_ptr<Command> glitch_command();
@@ -29,6 +30,7 @@ const std::vector<CommandRow>& all_commands() {
       {"encrypt", "Encrypt a file to a public key", encrypt_command},
       {"decrypt", "Decrypt a file", decrypt_command},
       {"batch", "Run an operation over JSON Lines, from standard input", batch_command},
+      {"convert", "Convert a ring-lwe-512 key, to open stored raw blocks", convert_command},
       {"sample", "Draw from a discrete Gaussian", sample_command},
       {"glitch", "Test samples against the discrete Gaussian", glitch_command},
       {"polymul", "Multiply two polynomials modulo x^n + 1", polymul_command},

@@ -3,6 +3,7 @@
 
 #include "host/base/text.hpp"
 #include "host/cli/common_options.hpp"
+#include "host/cli/option_names.hpp"
 #include "host/run/options.hpp"
 #include "host/sampler/keystream.hpp"
 #include "host/sampler/sampler.hpp"
@@ -50,29 +51,6 @@ else
 fi
 )";
 
-class OptionNames final : public Arguments {
- public:
-  void option(const std::string& names, const std::string&, std::optional<std::string>&,
-              const std::string&) override {
-    add(names);
-  }
-  void required(const std::string& names, const std::string&, std::string&,
-                const std::string&) override {
-    add(names);
-  }
-  void flag(const std::string& names, bool&, const std::string&) override { add(names); }
-  void positional(const std::string&, std::string&, const std::string&) override {}
-  void optional_positional(const std::string&, std::optional<std::string>&,
-                           const std::string&) override {}
-  void positionals(const std::string&, std::vector<std::string>&, const std::string&) override {}
-  void footer(const std::string&) override {}
-
-  std::string words = "--help";
-
- private:
-  void add(const std::string& names) { words += " " + names.substr(names.find("--")); }
-};
-
 template <typename List, typename Name>
 std::string words_of(const List& list, Name&& name) {
   std::string words;
@@ -119,7 +97,8 @@ class Completion final : public Command {
       OptionNames names;
       row.make()->declare(names);
       CommonOptions().declare(names);
-      script += join("      ", row.name, ") choices='", names.words, "' ;;\n");
+      const std::string words = words_of(names.found, [](const std::string& name) { return name; });
+      script += join("      ", row.name, ") choices='--help ", words, "' ;;\n");
     }
     script += "    esac\n  else\n    case $3 in\n";
     for (const auto& [before, choices] : value_choices()) {

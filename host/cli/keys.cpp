@@ -27,10 +27,10 @@ void require_kem(const Scheme& scheme) {
       }
     }
   }
-  const std::string reason = scheme.offers(Op::kEncrypt)
-                                 ? join(" is too weak to protect anything (",
-                                        scheme.info().classical_bits, " bits by core-SVP)")
-                                 : " is a signature scheme, and cannot encrypt";
+  const std::string reason =
+      scheme.offers(Op::kEncrypt)
+          ? " is too weak to protect anything (chosen ciphertexts reveal its key)"
+          : " is a signature scheme, and cannot encrypt";
   throw InputError(join(scheme.name(), reason, "; make a key with --scheme ", list_of(kems)));
 }
 

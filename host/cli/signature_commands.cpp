@@ -33,6 +33,7 @@ class FilesCommand : public Command {
     }
     Session session(settings.options);
     const Task task = session.start(*key.scheme, op_, &key, form_.form());
+    warn_if_research_grade(*key.scheme);
     const uint64_t bytes = total_size(files_);
     counts_files_ = files_.size() > 1 && bytes < files_.size() * kLongFileBytes;
     Progress progress(counts_files_ ? "files" : "bytes", counts_files_ ? files_.size() : bytes,

@@ -28,4 +28,10 @@ SignatureForm SignatureFormOptions::form() const {
           Bytes(context.begin(), context.end()), pre_hash_.value_or(""), deterministic_};
 }
 
+const char* SignatureFormOptions::context_option() const {
+  if (context_) return "--context";
+  if (context_hex_) return "--context-hex";
+  return external_mu_ ? "--external-mu" : nullptr;
+}
+
 }  // namespace pqaccel::cli

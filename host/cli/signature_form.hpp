@@ -11,6 +11,9 @@ class SignatureFormOptions {
   void declare(Arguments& arguments, bool signs);
   SignatureForm form() const;
 
+  // The option that settles the context, even as empty, or null if none was given.
+  const char* context_option() const;
+
  private:
   std::optional<std::string> context_, context_hex_, pre_hash_;
   bool external_mu_ = false, deterministic_ = false;

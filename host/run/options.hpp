@@ -21,4 +21,6 @@ HostApi api_named(std::string_view name);
 // Throws an InputError for options outside those limits, or for a bad PQACCEL_SIMD.
 void check_options(const Options& options);
 
+void warn(const Options& options, const std::string& message);
+
 }  // namespace pqaccel

@@ -6,8 +6,8 @@
 namespace pqaccel {
 
 std::string_view name_of(Field field) {
-  constexpr std::string_view kNames[kFieldCount] = {"message",       "signature",  "ciphertext",
-                                                    "shared_secret", "public_key", "secret_key"};
+  constexpr std::string_view kNames[kFieldCount] = {
+      "message", "signature", "ciphertext", "shared_secret", "public_key", "secret_key", "context"};
   return kNames[static_cast<size_t>(field)];
 }
 

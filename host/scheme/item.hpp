@@ -12,8 +12,16 @@ namespace pqaccel {
 
 enum class Op { kKeygen, kSign, kVerify, kEncrypt, kDecrypt, kEncaps, kDecaps };
 
-enum class Field { kMessage, kSignature, kCiphertext, kSharedSecret, kPublicKey, kSecretKey };
-constexpr size_t kFieldCount = 6;
+enum class Field {
+  kMessage,
+  kSignature,
+  kCiphertext,
+  kSharedSecret,
+  kPublicKey,
+  kSecretKey,
+  kContext,  // ML-DSA only, and only under a form that has no context and is not of mu
+};
+constexpr size_t kFieldCount = 7;
 
 std::string_view name_of(Field field);
 

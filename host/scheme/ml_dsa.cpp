@@ -101,11 +101,10 @@ class Signatures final : public Operation {
       return form_.accepts(item) && ((raw_keys && has_expanded_key(item)) || accepts_key(item)) &&
              (signs_ || item[Field::kSignature].size() == set_.signature_bytes);
     });
-    std::vector<SecretBytes> pre_hashes;
-    RecordMessages messages(executor, items, form_.bodies(items, pre_hashes), form_.header(),
-                            layout::kMlDsaShortMessageBytes, [&](const Items& long_ones) {
-                              return key_digests(executor, long_ones);
-                            });
+    std::vector<SecretBytes> storage;
+    RecordMessages messages(
+        executor, items, form_.bodies(items, storage), layout::kMlDsaShortMessageBytes,
+        [&](const Items& long_ones) { return key_digests(executor, long_ones); });
     const auto keys = raw_keys ? std::vector<SecretBytes>() : own_keys(executor, items);
     const size_t key_bytes = raw_keys ? raw_key_bytes_ : key_bytes_;
 

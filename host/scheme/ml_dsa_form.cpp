@@ -12,6 +12,10 @@ std::string wrong_mu(const std::string& found) {
   return join("an external mu has ", kMessageDigestBytes, " bytes, and this message has ", found);
 }
 
+std::string long_context(size_t bytes) {
+  return join("a context has at most ", kMaxContextBytes, " bytes, not ", bytes);
+}
+
 }  // namespace
 
 MlDsaForm::MlDsaForm(const SignatureForm& form)
@@ -21,17 +25,23 @@ MlDsaForm::MlDsaForm(const SignatureForm& form)
     throw InputError(join(is_mu_ ? "an external mu" : "a message of the internal form",
                           " already covers the context and any pre-hash; give neither with it"));
   }
-  if (form.context.size() > kMaxContextBytes) {
-    throw InputError(
-        join("a context has at most ", kMaxContextBytes, " bytes, not ", form.context.size()));
-  }
+  if (form.context.size() > kMaxContextBytes) throw InputError(long_context(form.context.size()));
   if (!form.pre_hash.empty()) pre_hash_.emplace(form.pre_hash);
-  header_ = {pre_hash_.has_value(), static_cast<uint8_t>(form.context.size())};
-  append(header_, form.context);
-  if (pre_hash_) append(header_, pre_hash_->oid());
+  header_ = header_for(form.context);
+}
+
+SecretBytes MlDsaForm::header_for(ByteView context) const {
+  SecretBytes header = {pre_hash_.has_value(), static_cast<uint8_t>(context.size())};
+  append(header, context);
+  if (pre_hash_) append(header, pre_hash_->oid());
+  return header;
 }
 
 bool MlDsaForm::accepts(Item& item) const {
+  if (item[Field::kContext].size() > kMaxContextBytes) {
+    item.error = long_context(item[Field::kContext].size());
+    return false;
+  }
   const size_t bytes = item[Field::kMessage].size();
   if (!is_mu_ || bytes == kMessageDigestBytes) return true;
   item.error = wrong_mu(join(bytes));
@@ -41,8 +51,11 @@ bool MlDsaForm::accepts(Item& item) const {
 std::vector<MessageBody> MlDsaForm::bodies(const Items& items,
                                            std::vector<SecretBytes>& storage) const {
   std::vector<MessageBody> result = bodies_of(items);
-  if (pre_hash_) storage.reserve(items.size());
-  for (MessageBody& body : result) {
+  storage.reserve(2 * items.size());
+  for (size_t i = 0; i < items.size(); ++i) {
+    MessageBody& body = result[i];
+    const SecretBytes& context = (*items[i])[Field::kContext];
+    body.header = context.empty() ? header_ : storage.emplace_back(header_for(context));
     if (pre_hash_ && !body.is_digest) {
       body.bytes = storage.emplace_back(pre_hash_->digest(body.bytes));
     }

@@ -13,18 +13,19 @@ class MlDsaForm {
   explicit MlDsaForm(const SignatureForm& form);
 
   bool is_deterministic() const { return deterministic_; }
-  ByteView header() const { return header_; }
 
-  // Whether the item's message suits the form. If not, it sets the item's error.
+  // Whether the item's message and context suit the form. If not, it sets the item's error.
   bool accepts(Item& item) const;
 
-  // What follows the header for each item. Pre-hashes are kept in `storage`.
+  // M' for each item. Pre-hashes, and the headers of items' own contexts, are kept in `storage`.
   std::vector<MessageBody> bodies(const Items& items, std::vector<SecretBytes>& storage) const;
 
   // Sets the item's message to mu, or to the pre-hash in that form, where it is the only digest.
   void digest_message(Executor& executor, ByteView key_digest, Input& input, Item& item) const;
 
  private:
+  SecretBytes header_for(ByteView context) const;
+
   bool is_mu_, deterministic_;
   std::optional<PreHash> pre_hash_;
   SecretBytes header_;

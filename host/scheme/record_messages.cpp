@@ -5,13 +5,14 @@
 namespace pqaccel {
 
 RecordMessages::RecordMessages(Executor& executor, const Items& items,
-                               std::vector<MessageBody> bodies, ByteView header, size_t room,
+                               std::vector<MessageBody> bodies, size_t room,
                                const KeyPrefixes& key_prefixes)
-    : bodies_(std::move(bodies)), header_(header) {
+    : bodies_(std::move(bodies)) {
   Items long_ones;
   std::vector<MessageBody*> long_bodies;
   for (size_t i = 0; i < items.size(); ++i) {
-    if (bodies_[i].is_digest || header.size() + bodies_[i].bytes.size() <= room) continue;
+    const MessageBody& body = bodies_[i];
+    if (body.is_digest || body.header.size() + body.bytes.size() <= room) continue;
     long_ones.push_back(items[i]);
     long_bodies.push_back(&bodies_[i]);
   }
@@ -20,7 +21,7 @@ RecordMessages::RecordMessages(Executor& executor, const Items& items,
   std::vector<SecretBytes> prefixes = key_prefixes(long_ones);
   std::vector<PrefixedMessage> messages;
   for (size_t i = 0; i < long_ones.size(); ++i) {
-    append(prefixes[i], header);
+    append(prefixes[i], long_bodies[i]->header);
     messages.push_back({prefixes[i], long_bodies[i]->bytes});
   }
   naming_items(long_ones,

@@ -13,6 +13,7 @@ constexpr size_t kMessageDigestBytes = 64;
 struct MessageBody {
   ByteView bytes;
   bool is_digest;
+  ByteView header = {};  // goes before the bytes, unless they are a digest
 };
 
 // A digest is SHAKE256 of a prefix that binds the key, a header, and the body. A kernel adds the
@@ -23,15 +24,15 @@ class RecordMessages {
   using KeyPrefixes = std::function<std::vector<SecretBytes>(const Items&)>;
 
   // `bodies` has one entry for each item, and `room` is the most bytes that a record takes. The
-  // bytes of `header` and of the bodies must outlive this.
+  // bytes of the bodies and their headers must outlive this.
   RecordMessages(Executor& executor, const Items& items, std::vector<MessageBody> bodies,
-                 ByteView header, size_t room, const KeyPrefixes& key_prefixes);
+                 size_t room, const KeyPrefixes& key_prefixes);
 
   // Fills `length`, `is_digest` and `bytes` for each item in turn.
   template <typename Record>
   void pack_next(Record& record) {
     const MessageBody& body = bodies_[next_++];
-    const ByteView header = body.is_digest ? ByteView() : header_;
+    const ByteView header = body.is_digest ? ByteView() : body.header;
     record.length = header.size() + body.bytes.size();
     record.is_digest = body.is_digest ? 1 : 0;
     std::copy(body.bytes.begin(), body.bytes.end(),
@@ -40,7 +41,6 @@ class RecordMessages {
 
  private:
   std::vector<MessageBody> bodies_;
-  ByteView header_;
   SecretBytes digests_;
   size_t next_ = 0;
 };

@@ -29,4 +29,11 @@ const Scheme& find_scheme(std::string_view name) {
   return *all_schemes()[choose("scheme", name, names)];
 }
 
+const Scheme* raw_scheme_of(const Scheme& kem) {
+  for (const auto& scheme : all_schemes()) {
+    if (scheme->name() == kem.name() + kRawSuffix) return scheme.get();
+  }
+  return nullptr;
+}
+
 }  // namespace pqaccel

@@ -52,25 +52,35 @@ void pack_ciphertext(Item& item, uint8_t& record) {
   std::copy(item[Field::kCiphertext].begin(), item[Field::kCiphertext].end(), &record);
 }
 
-SchemeInfo info_of(const RingLweSet& set) {
-  std::vector<Op> ops = {Op::kKeygen, Op::kEncrypt, Op::kDecrypt};
-  if (set.has_kem) ops.insert(ops.end(), {Op::kEncaps, Op::kDecaps});
-  return {std::string(set.name),
+// Chosen raw ciphertexts reveal a key, so a set's KEM and its raw blocks are two schemes.
+enum class Use { kRawBlocks, kKem };
+
+SchemeInfo info_of(const RingLweSet& set, Use use) {
+  const bool is_kem = use == Use::kKem;
+  std::vector<std::pair<std::string, double>> parameters = {
+      {"n", set.n}, {"q", set.q}, {"sigma", set.sigma}};
+  if (!is_kem) parameters.emplace_back("block_bytes", set.message_bytes());
+  return {join(set.name, set.has_kem && !is_kem ? kRawSuffix : ""),
           "lwe",
-          ops,
+          {Op::kKeygen, is_kem ? Op::kEncaps : Op::kEncrypt, is_kem ? Op::kDecaps : Op::kDecrypt},
           set.public_key_bytes(),
           kRingLweSeedBytes,
-          set.has_kem ? sizeof(RingLweKemCiphertext) : set.ciphertext_bytes(),
+          is_kem ? sizeof(RingLweKemCiphertext) : set.ciphertext_bytes(),
           set.classical_bits,
           set.quantum_bits,
           set.claimed_bits,
-          /*research_grade=*/set.classical_bits < 128,
-          {{"n", set.n}, {"q", set.q}, {"sigma", set.sigma}, {"block_bytes", set.message_bytes()}}};
+          /*research_grade=*/!is_kem || set.classical_bits < 128,
+          parameters};
 }
 
 class RingLweScheme final : public Scheme {
  public:
-  explicit RingLweScheme(const RingLweSet& set) : Scheme(info_of(set)), set_(set) {}
+  RingLweScheme(const RingLweSet& set, Use use) : Scheme(info_of(set, use)), set_(set) {}
+
+  // Both uses of a set run on its kernels.
+  std::string kernel_for(Op op) const override {
+    return join("ring_lwe_", set_.n, "_", shape_of(op).name);
+  }
 
   void check_key(Field kind, ByteView bytes) const override {
     Scheme::check_key(kind, bytes);
@@ -154,7 +164,7 @@ class RingLweScheme final : public Scheme {
     return std::make_unique<Decrypt>(
         Job{kernel_for(Op::kDecrypt), secret_copy(bytes_of(key)), bytes, sizeof(RingLweDecrypted),
             kBlockWork / 8, model::ring_lwe_decrypt(set_, key)},
-        Decrypt::Sized{Field::kCiphertext, bytes, name() + " raw ciphertext"}, pack_ciphertext,
+        Decrypt::Sized{Field::kCiphertext, bytes, name() + " ciphertext"}, pack_ciphertext,
         [this](Item& item, const RingLweDecrypted& out) {
           if (out.result.status == kOk) {
             assign(item[Field::kMessage], {out.bytes, set_.message_bytes()});
@@ -186,7 +196,7 @@ class RingLweScheme final : public Scheme {
     return std::make_unique<Decaps>(
         make_job<RingLweKemCiphertext, RingLweSeed>(kernel_for(Op::kDecaps), shared, kKemWork,
                                                     model::ring_lwe_decaps(set_, shared)),
-        Decaps::Sized{Field::kCiphertext, sizeof(RingLweKemCiphertext), name() + " KEM ciphertext"},
+        Decaps::Sized{Field::kCiphertext, sizeof(RingLweKemCiphertext), name() + " ciphertext"},
         pack_ciphertext,
         [](Item& item, const RingLweSeed& out) { assign(item[Field::kSharedSecret], out.bytes); });
   }
@@ -199,7 +209,9 @@ class RingLweScheme final : public Scheme {
 
 void add_ring_lwe_schemes(SchemeList& schemes) {
   for (const RingLweSet& set : ring_lwe_sets()) {
-    schemes.push_back(std::make_unique<ring_lwe::RingLweScheme>(set));
+    using ring_lwe::RingLweScheme, ring_lwe::Use;
+    if (set.has_kem) schemes.push_back(std::make_unique<RingLweScheme>(set, Use::kKem));
+    schemes.push_back(std::make_unique<RingLweScheme>(set, Use::kRawBlocks));
   }
 }
 

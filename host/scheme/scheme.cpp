@@ -22,8 +22,9 @@ void Operation::digest_message(Executor& /*executor*/, Input& input, Item& /*ite
 
 std::string Scheme::caution() const {
   if (!info_.research_grade) return {};
-  return join(name(), " is research-grade (", info_.classical_bits,
-              " bits by core-SVP, no outside review); do not protect real data with it");
+  return join(name(), " is research-grade (", info_.classical_bits, " bits by core-SVP, ",
+              offers(Op::kDecrypt) ? "and chosen ciphertexts reveal the key" : "no outside review",
+              "); do not protect real data with it");
 }
 
 bool Scheme::offers(Op op) const { return std::count(info_.ops.begin(), info_.ops.end(), op) != 0; }

@@ -82,7 +82,8 @@ class Scheme {
   const std::string& name() const { return info_.name; }
   bool offers(Op op) const;
 
-  // What whoever makes a key must be told about a research-grade scheme; empty for the others.
+  // What whoever makes or uses a key must be told about a research-grade scheme; empty for the
+  // others.
   std::string caution() const;
 
   // The kernel that does `op`, without the interface version. Schemes may share one.
@@ -117,6 +118,10 @@ const SchemeList& all_schemes();
 
 // In any letter case. An unknown name is an InputError that lists the known ones.
 const Scheme& find_scheme(std::string_view name);
+
+// The scheme that encrypts raw blocks in a KEM's ring, under keys of its own, or null.
+constexpr const char* kRawSuffix = "-raw";
+const Scheme* raw_scheme_of(const Scheme& kem);
 
 RawKey checked_key(const Scheme& scheme, Field kind, ByteView bytes);
 

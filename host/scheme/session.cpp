@@ -9,6 +9,13 @@ namespace {
 
 void require_offered(const Scheme& scheme, Op op) {
   if (scheme.offers(op)) return;
+  if (const Scheme* raw = raw_scheme_of(scheme); raw != nullptr && raw->offers(op)) {
+    throw InputError(join(
+        scheme.name(), " cannot ", shape_of(op).name, " raw blocks, since they would give away a ",
+        "key that opens files; use keys of ", raw->name(), ". To open blocks that you stored, ",
+        "convert their key once: pqaccel convert --key OLD.key --scheme ", raw->name(),
+        " -o NEW.key"));
+  }
   std::vector<std::string_view> offered;
   for (const Op other : scheme.info().ops) offered.push_back(shape_of(other).name);
   throw InputError(join(scheme.name(), " cannot ", shape_of(op).name, "; it offers ",

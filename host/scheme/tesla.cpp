@@ -69,7 +69,7 @@ class MessageOperation : public Operation {
   template <typename In, typename Out, typename Pack, typename Unpack>
   void run(Executor& executor, const Items& items, Pack&& pack, Unpack&& unpack) const {
     RecordMessages messages(
-        executor, items, bodies_of(items), {}, kTeslaShortMessageBytes,
+        executor, items, bodies_of(items), kTeslaShortMessageBytes,
         [&](const Items& long_ones) { return std::vector(long_ones.size(), prefix_); });
     const auto pack_with_message = [&](const Item& item, In& in) {
       messages.pack_next(pack(item, in));

@@ -136,8 +136,7 @@ class Engine(ABC):
     def keygen(self, scheme: str, count: int | None = None) -> KeyPair | list[KeyPair]:
         """A key pair, or with `count` a list of them."""
         scheme = text("scheme", scheme)
-        if caution := _native.caution(scheme):
-            warnings.warn(caution, stacklevel=2)
+        _warn_if_research_grade(scheme, stacklevel=3)
         wanted = 1 if count is None else integer("count", count)
         columns, _ = self._call(Batch(scheme, "keygen", wanted))
         pairs = [KeyPair(*map(Key._wrap, pair)) for pair in zip(*columns, strict=True)]
@@ -248,7 +247,13 @@ class Engine(ABC):
         if not keys:
             return [[], []], b""
         context = byte_string("context", context)
+        _warn_if_research_grade(keys[0].scheme, stacklevel=4)
         return self._call(Batch(keys[0].scheme, op, count, shared, context, (*columns.values(),)))
+
+
+def _warn_if_research_grade(scheme: str, stacklevel: int) -> None:
+    if caution := _native.caution(scheme):
+        warnings.warn(caution, stacklevel=stacklevel)
 
 
 def _key_each(op: str, keys: Iterable[Key]) -> tuple[_native.Key, ...]:

@@ -21,6 +21,11 @@ def json_lines(rows):
     return "".join(json.dumps(row) + "\n" for row in rows).encode()
 
 
+def lines_said(stderr):
+    """The lines of standard error, apart from the warning about a research-grade key."""
+    return [line for line in stderr.decode().splitlines() if " is research-grade (" not in line]
+
+
 def coins(scheme, op, key, index, seed=SEED):
     """An item's 64 bytes of coins, as docs/formats.md defines them."""
     start = f"pqaccel coins 1\n{scheme}\n{op}\n".encode() + bytes.fromhex(seed) + key
@@ -48,7 +53,7 @@ class Program:
         """The one line with which the command fails, having printed nothing else."""
         result = self(*arguments, status=status, **options)
         assert not result.stdout
-        (line,) = result.stderr.decode().splitlines()
+        (line,) = lines_said(result.stderr)
         return line
 
     def start(self, *arguments, **options):

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from program import BACKENDS, CPU, EMULATED, SEED, json_lines
+from program import BACKENDS, CPU, EMULATED, SEED, json_lines, lines_said
 
 SIGN = ("--key", "k.key", "--seed", SEED)
 
@@ -116,13 +116,12 @@ def test_a_slow_pipe_is_answered_idles_and_stops_at_ctrl_c(signer, backend):
         assert wakeups(process) - before <= 3
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == -signal.SIGINT
-        assert (
-            process.stderr.read() == b"pqaccel: interrupted; the first unanswered line is line 4\n"
-        )
+        said = lines_said(process.stderr.read())
+        assert said == ["pqaccel: interrupted; the first unanswered line is line 4"]
 
 
 def first_unanswered(stderr):
-    (line,) = stderr.decode().splitlines()
+    (line,) = lines_said(stderr)
     return int(line.split("first unanswered line is line ")[1])
 
 

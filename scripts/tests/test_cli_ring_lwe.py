@@ -12,6 +12,7 @@ from pqaccel.reference import ring_lwe as reference
 
 SETS = ring_lwe_sets()
 KEM = SETS["ring-lwe-512"]
+RAW = {"ring-lwe-256": SETS["ring-lwe-256"], "ring-lwe-512-raw": KEM}
 WAYS = [*((backend, None) for backend in BACKENDS), (CPU, "portable"), (CPU, "avx2")]
 COUNT = 9  # one more than the widest unit takes at once
 
@@ -32,11 +33,11 @@ def rows_of(name, values):
     return [{name: value.hex()} for value in values]
 
 
-def make_key(pqaccel, ring):
+def make_key(pqaccel, name):
     """Writes k.key and k.pub, and returns the same keys as bytes."""
-    pqaccel("keygen", "--scheme", ring.name, "-o", "k", "--seed", SEED, *CPU)
-    seed = coins(ring.name, "keygen", b"", 0)[:32]
-    return seed, reference.keygen(ring, seed)
+    pqaccel("keygen", "--scheme", name, "-o", "k", "--seed", SEED, "--force", *CPU)
+    seed = coins(name, "keygen", b"", 0)[:32]
+    return seed, reference.keygen((SETS | RAW)[name], seed)
 
 
 def with_coefficient(ring, packed, index, value):
@@ -48,20 +49,18 @@ def with_coefficient(ring, packed, index, value):
 encaps, decaps = cache(reference.encaps), cache(reference.decaps)
 
 
-@pytest.mark.parametrize("ring", SETS.values(), ids=SETS)
-def test_keys_and_raw_blocks_match_the_reference(pqaccel, backend, ring):
-    keys = pqaccel.batch("keygen", [{}] * 40, "--scheme", ring.name, "--seed", SEED, *backend)
+@pytest.mark.parametrize(("name", "ring"), RAW.items(), ids=RAW)
+def test_keys_and_raw_blocks_match_the_reference(pqaccel, backend, name, ring):
+    keys = pqaccel.batch("keygen", [{}] * 40, "--scheme", name, "--seed", SEED, *backend)
     seeds = field(keys, "secret_key")
     assert field(keys, "public_key") == [reference.keygen(ring, seed) for seed in seeds]
 
-    seed, public_key = make_key(pqaccel, ring)
+    seed, public_key = make_key(pqaccel, name)
     messages = [np.random.default_rng(i).bytes(ring.n // 8) for i in range(COUNT)]
     options = ("--key", "k.pub", "--seed", SEED, *backend)
     blocks = field(pqaccel.batch("encrypt", rows_of("message", messages), *options), "ciphertext")
     assert blocks == [
-        reference.encrypt(
-            ring, public_key, message, coins(ring.name, "encrypt", public_key, i)[:32]
-        )
+        reference.encrypt(ring, public_key, message, coins(name, "encrypt", public_key, i)[:32])
         for i, message in enumerate(messages)
     ]
     found = pqaccel.batch("decrypt", rows_of("ciphertext", blocks), "--key", "k.key", *backend)
@@ -70,7 +69,7 @@ def test_keys_and_raw_blocks_match_the_reference(pqaccel, backend, ring):
 
 
 def test_the_kem_matches_the_reference(pqaccel, backend):
-    seed, public_key = make_key(pqaccel, KEM)
+    seed, public_key = make_key(pqaccel, KEM.name)
     sent = pqaccel.batch("encaps", [{}] * COUNT, "--key", "k.pub", "--seed", SEED, *backend)
     ciphertexts, secrets = field(sent, "ciphertext"), field(sent, "shared_secret")
     assert list(zip(ciphertexts, secrets, strict=True)) == [
@@ -88,14 +87,14 @@ def test_the_kem_matches_the_reference(pqaccel, backend):
 
 @pytest.mark.parametrize("options", [CPU, EMULATED], ids=" ".join)
 def test_a_bad_item_fails_alone(pqaccel, options):
-    seed, public_key = make_key(pqaccel, KEM)
+    seed, public_key = make_key(pqaccel, "ring-lwe-512-raw")
 
     def errors(op, rows, *key):
         answers = pqaccel.batch(op, rows, *key, *options, status=2)
         return [answer.get("error", "").rpartition(": ")[2] for answer in answers]
 
     rows = rows_of("message", [b"", bytes(64), bytes(65)])
-    expected = "a ring-lwe-512 message has 64 bytes, not "
+    expected = "a ring-lwe-512-raw message has 64 bytes, not "
     assert errors("encrypt", rows, "--key", "k.pub") == [expected + "0", "", expected + "65"]
 
     block = bytes(1792)
@@ -103,11 +102,11 @@ def test_a_bad_item_fails_alone(pqaccel, options):
     assert errors("decrypt", rows_of("ciphertext", [*edges, block * 8]), "--key", "k.key") == [
         "a coefficient is not below q",
         "",
-        "a ring-lwe-512 raw ciphertext has 1792 bytes, not 14336",
+        "a ring-lwe-512-raw ciphertext has 1792 bytes, not 14336",
     ]
     rows = [{"ciphertext": c.hex(), "secret_key": seed.hex()} for c in (block, block * 8)]
     assert errors("decaps", rows, "--scheme", KEM.name) == [
-        "a ring-lwe-512 KEM ciphertext has 14336 bytes, not 1792",
+        "a ring-lwe-512 ciphertext has 14336 bytes, not 1792",
         "",
     ]
     bad_key = public_key[:32] + with_coefficient(KEM, public_key[32:], -1, KEM.q)
@@ -115,15 +114,20 @@ def test_a_bad_item_fails_alone(pqaccel, options):
     assert errors("encaps", rows, "--scheme", KEM.name) == ["", "a coefficient is not below q", ""]
 
 
-@pytest.mark.parametrize("ring", SETS.values(), ids=SETS)
-def test_stored_keys_and_ciphertexts_still_work(pqaccel, ring):
-    stem = FIXTURES / "v1" / ring.name
-    stored = json.loads(stem.with_suffix(".json").read_text())
-    assert list(stored) == ["encrypt", "encaps"][: 1 + ring.kem]
-    for op, row in stored.items():
-        inverse, result = ("decrypt", "message") if op == "encrypt" else ("decaps", "shared_secret")
-        given = {"message": row["message"]} if op == "encrypt" else {}
-        (made,) = pqaccel.batch(op, [given], "--key", f"{stem}.pub", "--seed", SEED, *CPU)
-        assert made["ciphertext"] == row["ciphertext"]
-        rows = [{"ciphertext": row["ciphertext"]}]
-        assert pqaccel.batch(inverse, rows, "--key", f"{stem}.key", *CPU)[0][result] == row[result]
+@pytest.mark.parametrize(
+    ("name", "op"),
+    [
+        ("v1/ring-lwe-256", "encrypt"),
+        ("v1/ring-lwe-512", "encaps"),
+        ("v2/ring-lwe-512-raw", "encrypt"),
+    ],
+)
+def test_stored_keys_and_ciphertexts_still_work(pqaccel, name, op):
+    stem = FIXTURES / name
+    row = json.loads(stem.with_suffix(".json").read_text())[op]
+    inverse, result = ("decrypt", "message") if op == "encrypt" else ("decaps", "shared_secret")
+    given = {"message": row["message"]} if op == "encrypt" else {}
+    (made,) = pqaccel.batch(op, [given], "--key", f"{stem}.pub", "--seed", SEED, *CPU)
+    assert made["ciphertext"] == row["ciphertext"]
+    rows = [{"ciphertext": row["ciphertext"]}]
+    assert pqaccel.batch(inverse, rows, "--key", f"{stem}.key", *CPU)[0][result] == row[result]

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,9 @@ struct Options {
   bool check = false;                   // compare every device result with the software model
   double timeout_seconds = 0;           // for one launch; 0: a limit that suits the backend
   std::optional<Seed> seed;             // empty: fresh randomness from the OS
+
+  // Takes each warning, as one line. If it is empty, they go to standard error.
+  std::function<void(const std::string&)> on_warning = {};
 };
 
 }  // namespace pqaccel
