@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from program import BACKENDS, BUILD, CPU, EMULATED, SEED, json_lines
+from program import BACKENDS, BUILD, CPU, EMULATED, SEED, json_lines, lines_said
 
 LINES = json_lines([{"message": f"{i:04x}"} for i in range(600)])
 # Each gives more output than the pipe and the launches in flight can hold.
@@ -32,7 +32,7 @@ def two_cards(signer, monkeypatch):
             for device in failing:
                 Path(f"card/device{device}.fail").touch()
             rest, errors = child.communicate(timeout=120)
-        return child.returncode, start + rest, errors.decode().splitlines()
+        return child.returncode, start + rest, lines_said(errors)
 
     return run
 
