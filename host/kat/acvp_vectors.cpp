@@ -146,14 +146,16 @@ AcvpPart acvp_part(const JsonCase& vector_set) {
 bool same_acvp_set(const JsonCase& one, const JsonCase& other) {
   const auto both_have = [&](std::string_view field) { return one.has(field) && other.has(field); };
   for (const std::string_view field : {"algorithm", "mode", "revision"}) {
-    if (both_have(field) && one.text(field) != other.text(field)) return false;
+    if (both_have(field) && lower_case(one.text(field)) != lower_case(other.text(field)))
+      return false;
   }
   return !both_have("vsId") || one.get<int64_t>("vsId") == other.get<int64_t>("vsId");
 }
 
 VectorFile read_acvp_vectors(const JsonCase& vector_set, const JsonCase* expected_results) {
   const AcvpMode& mode = mode_of(vector_set);
-  auto results = results_in(expected_results != nullptr ? *expected_results : vector_set);
+  std::map<std::string, simdjson::dom::element> results;
+  if (expected_results != nullptr) results = results_in(*expected_results);
   VectorFile file{join(printable(vector_set.text("algorithm")), " ", mode.name, " (ACVP)"), {}};
   for (const simdjson::dom::element group_object : vector_set.list("testGroups")) {
     const JsonCase group(group_object, "a test group");
@@ -163,6 +165,7 @@ VectorFile read_acvp_vectors(const JsonCase& vector_set, const JsonCase* expecte
     }
     for (const simdjson::dom::element test : group.list("tests")) {
       const std::string name = test_name(test);
+      if (expected_results == nullptr) results.emplace(name, test);
       const auto result = results.extract(name);
       if (result.empty()) throw InputError(name + " has no expected result");
       const JsonCase prompt(test, name, &group);

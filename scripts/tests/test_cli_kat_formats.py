@@ -138,12 +138,19 @@ def pair(kem):
 
 def test_an_acvp_pair_is_joined_by_test_in_either_order(pqaccel, pair):
     prompt, results = pair
-    bare = [{"acvVersion": "1.0"}, {"vsId": 5, "testGroups": results["testGroups"]}]
+    bare = [{"acvVersion": "1.0"}, {"mode": "KEYGEN", "testGroups": results["testGroups"]}]
     save("p", prompt), save("r", results), save("bare", bare)
     for files in [("p", "r"), ("r", "p"), ("p", "bare")]:
         lines = pqaccel("kat", *files, *CPU, status=1).stdout.decode().splitlines()
         assert lines[0] == f"FAILED {files[0]} and {files[1]}, tcId 2"
         assert lines[-1] == "1 passed, 1 failed"
+
+
+def test_a_whole_set_may_number_each_group_anew(pqaccel, kem):
+    test = {"tcId": 1, "function": "decapsulation", "dk": kem["dk"], "c": kem["c"], "k": kem["K"]}
+    groups = [{"parameterSet": "ML-KEM-512", "tests": [test]}] * 2
+    whole = save("whole", {"algorithm": "ML-KEM", "mode": "encapDecap", "testGroups": groups})
+    assert kat(pqaccel, whole, *CPU) == "2 passed, 0 failed"
 
 
 def test_acvp_files_that_are_no_pair_never_pass(pqaccel, pair):
