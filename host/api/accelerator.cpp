@@ -48,11 +48,21 @@ Key Key::parse(std::string_view file) {
   return Key(std::make_shared<State>(State{parse_key(file, "the key")}));
 }
 
+Key Key::parse(std::string_view file, std::string_view passphrase) {
+  return Key(std::make_shared<State>(State{parse_key(file, "the key", secret_copy(passphrase))}));
+}
+
+Key Key::public_key() const { return Key(std::make_shared<State>(State{public_half(*state_)})); }
+
 const std::string& Key::scheme() const { return state_->scheme->name(); }
 
 bool Key::is_secret() const { return state_->kind == Field::kSecretKey; }
 
 std::string Key::serialize() const { return std::string(ByteView(write_key(*state_)).text()); }
+
+std::string Key::serialize(std::string_view passphrase) const {
+  return std::string(ByteView(write_key(*state_, secret_copy(passphrase))).text());
+}
 
 struct Accelerator::State : Session {
   using Session::Session;

@@ -61,12 +61,12 @@ void run_batch(const Task& task, size_t count, const ItemFiller& fill, const Ite
   run_in_order(task.backend(), spread.workers, [&] { return std::make_unique<CallerChunk>(all); });
 }
 
-RawKey parse_key(ByteView file, const std::string& name) {
+RawKey parse_key(ByteView file, const std::string& name, std::optional<SecretBytes> passphrase) {
   if (file.size() > kMaxKeyFileBytes) {
     throw InputError(
         join(name, " is too long: a key file has at most ", size_text(kMaxKeyFileBytes)));
   }
-  return read_key(file, name, Field::kSecretKey);
+  return read_key(file, name, Field::kSecretKey, {std::move(passphrase), {}});
 }
 
 }  // namespace pqaccel

@@ -19,6 +19,7 @@ void run_batch(const Task& task, size_t count, const ItemFiller& fill, const Ite
                size_t first = 0);
 
 // The key in a key file's contents; of a pair, the secret one. `name` is for messages.
-RawKey parse_key(ByteView file, const std::string& name);
+RawKey parse_key(ByteView file, const std::string& name,
+                 std::optional<SecretBytes> passphrase = {});
 
 }  // namespace pqaccel

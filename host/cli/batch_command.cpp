@@ -46,8 +46,8 @@ class Batch final : public Command {
   void declare(Arguments& arguments) override {
     arguments.positional("OP", op_, "One of the operations below");
     arguments.option("--key", "FILE", key_, "The key for every line");
-    arguments.option("--scheme", "NAME", scheme_,
-                     "For keygen, or when each line has its own public_key or secret_key");
+    key_options_.declare(arguments,
+                         "For keygen, a raw --key, or a public_key or secret_key in each line");
     form_.declare(arguments, /*signs=*/true);
     arguments.footer(help_on_fields());
   }
@@ -55,11 +55,7 @@ class Batch final : public Command {
   Exit run(const Settings& settings) override {
     const Op op = op_named(op_);
     const std::optional<RawKey> key = shared_key(op);
-    const Scheme& scheme = scheme_ ? find_scheme(*scheme_) : *key->scheme;
-    if (key && key->scheme != &scheme) {
-      throw InputError(join("the key is for ", key->scheme->name(), ", not ", scheme.name(),
-                            "; leave out --scheme"));
-    }
+    const Scheme& scheme = key ? *key->scheme : *key_options_.scheme();
     if (op == Op::kEncaps || op == Op::kDecaps) require_kem(scheme);
     Session session(settings.options);
     const Task task = session.start(scheme, op, key ? &*key : nullptr, form_.form());
@@ -69,14 +65,16 @@ class Batch final : public Command {
 
  private:
   std::optional<RawKey> shared_key(Op op) const {
-    if (op == Op::kKeygen && (key_ || !scheme_)) {
+    const bool has_scheme = key_options_.scheme() != nullptr;
+    if (op == Op::kKeygen && (key_ || !has_scheme)) {
       throw InputError("batch keygen takes --scheme NAME, and no --key");
     }
-    if (!key_ && !scheme_) {
+    if (!key_ && !has_scheme) {
       throw InputError("give --key FILE, or --scheme NAME and a key in each line");
     }
     if (key_ == "-") throw InputError("standard input holds the batch; give --key a file");
-    return key_ ? std::optional(load_key(*key_, op)) : std::nullopt;
+    refuse_shared_standard_input(key_options_.with_passphrase_file({"-"}));
+    return key_ ? std::optional(key_options_.load(*key_, op)) : std::nullopt;
   }
 
   LineRules rules_for(const Task& task) {
@@ -116,7 +114,8 @@ class Batch final : public Command {
   }
 
   std::string op_;
-  std::optional<std::string> key_, scheme_;
+  std::optional<std::string> key_;
+  KeyOptions key_options_;
   SignatureFormOptions form_;
 };
 

@@ -6,6 +6,7 @@ namespace pqaccel::cli {
 std::unique_ptr<Command> devices_command();
 std::unique_ptr<Command> selftest_command();
 std::unique_ptr<Command> keygen_command();
+std::unique_ptr<Command> pubkey_command();
 std::unique_ptr<Command> sign_command();
 std::unique_ptr<Command> verify_command();
 std::unique_ptr<Command> encrypt_command();
@@ -25,6 +26,7 @@ const std::vector<CommandRow>& all_commands() {
       {"devices", "List cards and emulators, and what each can run", devices_command},
       {"selftest", "Run every kernel in the xclbins against the software model", selftest_command},
       {"keygen", "Make a key pair", keygen_command},
+      {"pubkey", "Give the public key of a secret key", pubkey_command},
       {"sign", "Sign files", sign_command},
       {"verify", "Verify files' signatures", verify_command},
       {"encrypt", "Encrypt a file to a public key", encrypt_command},

@@ -27,6 +27,7 @@ class FileEncryption final : public Command {
                        encrypts_ ? "The recipient's public key" : "The secret key");
     arguments.required("-o,--output", "OUT", output_, "The file to write; - is standard output");
     arguments.positional("FILE", input_, "The file to read; - is standard input");
+    key_options_.declare(arguments);
     arguments.footer(
         encrypts_ ? "Anyone with the public key can encrypt: sign the file to show who did."
                   : "OUT appears only if the whole file is authentic. A pipe gets each chunk once\n"
@@ -34,16 +35,17 @@ class FileEncryption final : public Command {
   }
 
   Exit run(const Settings& settings) override {
-    refuse_shared_standard_input({key_, input_});
+    const std::vector<std::string> inputs = key_options_.with_passphrase_file({key_, input_});
+    refuse_shared_standard_input(inputs);
     if (encrypts_ && writes_terminal(output_)) {
       throw InputError("the encrypted file is binary; send it to a file or a pipe, not a terminal");
     }
-    const RawKey key = load_key(key_, encrypts_ ? Op::kEncrypt : Op::kDecrypt);
+    const RawKey key = key_options_.load(key_, encrypts_ ? Op::kEncrypt : Op::kDecrypt);
     require_kem(*key.scheme);
     FileInput input(input_);
     // With Linux's 64 KiB, the writer of a pipe sleeps four times a chunk, which halves the rate.
     if (input_ == "-") widen_pipe(STDIN_FILENO);
-    for (const std::string& path : {key_, input_}) refuse_same_file(path, output_);
+    for (const std::string& path : inputs) refuse_same_file(path, output_);
     Output output(output_, settings.force, access_for(output_));
     Progress progress("bytes", total_size({input_}),
                       reads_terminal(input_) || writes_terminal(output_));
@@ -57,6 +59,7 @@ class FileEncryption final : public Command {
  private:
   bool encrypts_;
   std::string key_, input_, output_;
+  KeyOptions key_options_;
 };
 
 }  // namespace

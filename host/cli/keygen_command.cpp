@@ -2,7 +2,9 @@
 
 #include "host/base/text.hpp"
 #include "host/cli/command.hpp"
+#include "host/cli/key_pair_files.hpp"
 #include "host/cli/keys.hpp"
+#include "host/cli/passphrase.hpp"
 #include "host/cli/table.hpp"
 #include "host/io/output.hpp"
 #include "host/scheme/key_file.hpp"
@@ -19,7 +21,9 @@ class Keygen final : public Command {
   void declare(Arguments& arguments) override {
     arguments.option("--scheme", "NAME", scheme_, kAdvice);
     arguments.option("-o,--output", "NAME", name_,
-                     "Write NAME.pub and NAME.key (mode 0600); - prints both");
+                     "Write NAME.pub and NAME.key (mode 0600); - sends both to a pipe");
+    arguments.option("--passphrase-file", "FILE", passphrase_file_,
+                     "ML-KEM and ML-DSA: encrypt the secret key with its first line");
   }
 
   Exit run(const Settings& settings) override {
@@ -30,29 +34,42 @@ class Keygen final : public Command {
     if (last.empty() || last == "." || last == "..") {
       throw InputError("give -o NAME, for NAME.pub and NAME.key");
     }
+    if (name == "-" && writes_terminal(name)) {
+      throw InputError("a secret key is not for a terminal; give -o NAME, or send it to a pipe");
+    }
     const auto path = [&](const char* ending) { return name == "-" ? name : name + ending; };
-    Output secret_file(path(".key"), settings.force, Output::Access::kOwnerOnly);
-    Output public_file(path(".pub"), settings.force);
+    for (const char* ending : {".key", ".pub"}) {
+      Output::check(path(ending), settings.force);
+      if (passphrase_file_) refuse_same_file(*passphrase_file_, path(ending));
+    }
+    std::optional<SecretBytes> passphrase;
+    if (passphrase_file_) passphrase = read_passphrase(*passphrase_file_);
 
     std::vector<Item> pair(1);
     Session(settings.options).start(scheme, Op::kKeygen, nullptr).apply_all(pair);
-    public_file.write(write_key({&scheme, Field::kPublicKey, pair[0][Field::kPublicKey]}));
-    secret_file.write(write_key({&scheme, Field::kSecretKey, pair[0][Field::kSecretKey]}));
-    // Both are on the disk before either appears, and a public key never appears alone.
-    for (Output* file : {&secret_file, &public_file}) file->flush();
-    for (Output* file : {&secret_file, &public_file}) file->commit();
+    SecretBytes public_file = write_key({&scheme, Field::kPublicKey, pair[0][Field::kPublicKey]});
+    const SecretBytes secret_file =
+        write_key({&scheme, Field::kSecretKey, pair[0][Field::kSecretKey]}, passphrase);
+    if (name == "-") {
+      append(public_file, secret_file);
+      Output output(name, settings.force, Output::Access::kOwnerOnly);
+      output.write(public_file);
+      output.commit();
+    } else {
+      write_key_pair(name, public_file, secret_file, settings.force);
+    }
 
     warn_if_research_grade(scheme);
     if (settings.json && name != "-") {
       Table table({"scheme", "public_key_file", "secret_key_file"});
-      table.add({scheme.name(), public_file.name(), secret_file.name()});
+      table.add({scheme.name(), printable(path(".pub")), printable(path(".key"))});
       print(table.json());
     }
     return Exit::kSuccess;
   }
 
  private:
-  std::optional<std::string> scheme_, name_;
+  std::optional<std::string> scheme_, name_, passphrase_file_;
 };
 
 }  // namespace

@@ -26,7 +26,7 @@ class FilesCommand : public Command {
   Exit run(const Settings& settings) final {
     check_usage();
     settings_ = &settings;
-    const RawKey key = load_key(key_, op_);
+    const RawKey key = key_options_.load(key_, op_);
     if (key.scheme->info().standard && writes_standard_output() && writes_terminal("-")) {
       throw InputError(join("a signature of ", key.scheme->name(),
                             " is binary; send it to a file or a pipe, not a terminal"));
@@ -65,6 +65,7 @@ class FilesCommand : public Command {
   void note(Exit status) { status_ = std::max(status_, status); }
 
   std::string key_;
+  KeyOptions key_options_;
   std::vector<std::string> files_;
   std::optional<std::string> signature_;
   SignatureFormOptions form_;
@@ -130,7 +131,7 @@ class FilesCommand : public Command {
     if (signature_ && files_.size() != 1) {
       throw InputError("one signature's path cannot serve several files; name one file");
     }
-    std::vector<std::string> inputs = files_;
+    std::vector<std::string> inputs = key_options_.with_passphrase_file(files_);
     inputs.push_back(key_);
     if (op_ == Op::kVerify && signature_) inputs.push_back(*signature_);
     refuse_shared_standard_input(inputs);
@@ -181,6 +182,7 @@ class Sign final : public FilesCommand {
     arguments.required("--key", "NAME.key", key_, "The secret key");
     arguments.option("-o,--signature", "PATH", signature_, "Where one file's signature goes");
     arguments.positionals("FILE", files_, "Each gets FILE.sig; - signs standard input to output");
+    key_options_.declare(arguments);
     form_.declare(arguments, /*signs=*/true);
   }
 
@@ -188,7 +190,7 @@ class Sign final : public FilesCommand {
   // Refuses an existing signature before a long file is hashed.
   void prepare(const Scheme& /*scheme*/, Item& item) const override {
     Output::check(signature_path(item), settings_->force);
-    for (const std::string& input : {key_, file_of(item)}) {
+    for (const std::string& input : key_options_.with_passphrase_file({key_, file_of(item)})) {
       refuse_same_file(input, signature_path(item));
     }
   }
@@ -210,6 +212,7 @@ class Verify final : public FilesCommand {
     arguments.required("--key", "NAME.pub", key_, "The signer's public key");
     arguments.option("--signature", "PATH", signature_, "One file's signature, if not FILE.sig");
     arguments.positionals("FILE", files_, "The signed files; - is standard input");
+    key_options_.declare(arguments);
     form_.declare(arguments, /*signs=*/false);
   }
 

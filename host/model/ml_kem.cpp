@@ -71,6 +71,14 @@ bool ml_kem_ek_is_reduced(const MlKemSet& set, ByteView ek) {
   return routines<MlKemRoutines>().ek_is_reduced(ml_kem_shape(set.mode), ek.data());
 }
 
+bool ml_kem_dk_is_reduced(const MlKemSet& set, ByteView dk) {
+  const auto is_reduced = routines<MlKemRoutines>().ek_is_reduced;
+  const MlKemShape shape = ml_kem_shape(set.mode);
+  const bool secret_is_reduced = is_reduced(shape, dk.data());
+  wipe_stack();
+  return is_reduced(shape, dk.data() + shape.vector_bytes) && secret_is_reduced;
+}
+
 bool ml_kem_dk_has_its_digest(const MlKemSet& set, ByteView dk) {
   return routines<MlKemRoutines>().dk_has_its_digest(ml_kem_shape(set.mode), dk.data());
 }

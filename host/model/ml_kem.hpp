@@ -40,5 +40,8 @@ MlKemKernel ml_kem_decaps(const MlKemSet& set, ByteView dk);
 bool ml_kem_ek_is_reduced(const MlKemSet& set, ByteView ek);
 bool ml_kem_dk_has_its_digest(const MlKemSet& set, ByteView dk);
 
+// The modulus check on both of a secret key's vectors, which reveals only its result.
+bool ml_kem_dk_is_reduced(const MlKemSet& set, ByteView dk);
+
 }  // namespace model
 }  // namespace pqaccel

@@ -1,9 +1,12 @@
 #include "host/scheme/key_file.hpp"
 
 #include "host/base/text.hpp"
+#include "host/format/bare_bytes.hpp"
 #include "host/format/hex.hpp"
 #include "host/format/pem.hpp"
 #include "host/model/sha3.hpp"
+#include "host/run/cpu_backend.hpp"
+#include "host/scheme/bare_key.hpp"
 #include "host/scheme/standard_key.hpp"
 
 namespace pqaccel {
@@ -11,6 +14,7 @@ namespace {
 
 constexpr std::string_view kVersion = "1";
 constexpr std::string_view kSignatureLabel = "PQACCEL SIGNATURE";
+constexpr std::string_view kEncryptedLabel = "ENCRYPTED PRIVATE KEY";
 
 std::string_view label_of(Field kind) {
   return kind == Field::kSecretKey ? "PQACCEL SECRET KEY" : "PQACCEL PUBLIC KEY";
@@ -65,30 +69,125 @@ RawKey key_in(const PemBlock& block, Field kind) {
 }
 
 InputError holds_no(std::string_view wanted, const std::vector<PemBlock>& blocks) {
-  if (only_block(blocks, "ENCRYPTED PRIVATE KEY") != nullptr) {
-    return InputError{"the key has a passphrase; remove that first, with openssl pkey"};
-  }
   if (blocks.empty()) return InputError{join("it holds no ", wanted, " (no BEGIN line)")};
   return InputError{join("it holds a ", printable(blocks[0].label), ", not a pqaccel ", wanted)};
 }
 
+// Every key in one file, in whatever containers.
+class FoundKeys {
+ public:
+  explicit FoundKeys(const Passphrase& passphrase) : passphrase_(passphrase) {}
+
+  bool empty() const { return keys_.empty() && certificates_.empty(); }
+
+  void add_der(ByteView der) {
+    if (const std::optional<KeyInfo> info = read_key_info(der)) return add(*info);
+    if (is_certificate(der)) return certificates_.push_back(secret_copy(der));
+    const std::optional<Unlocked> unlocked = unlock(der, passphrase_);
+    if (!unlocked) throw damaged(der);
+    for (const SecretBytes& key : unlocked->keys) {
+      const std::optional<KeyInfo> info = read_key_info(key);
+      if (!info) throw damaged(key);
+      add(*info);
+    }
+    for (const SecretBytes& one : unlocked->certificates) certificates_.push_back(one);
+  }
+
+  void add_blocks(const std::vector<PemBlock>& blocks, Field preferred) {
+    for (const Field kind : {Field::kSecretKey, Field::kPublicKey}) {
+      if (const PemBlock* own = only_block(blocks, label_of(kind))) {
+        keys_.push_back(key_in(*own, kind));
+      }
+      if (const PemBlock* block = only_block(blocks, standard_label_of(kind))) add_der(block->body);
+    }
+    for (const PemBlock& block : blocks) {
+      if (block.label == "CERTIFICATE") certificates_.push_back(block.body);
+    }
+    // A public key that is in the clear needs no passphrase.
+    if (preferred == Field::kPublicKey && !empty() && !passphrase_.given) return;
+    if (const PemBlock* block = only_block(blocks, kEncryptedLabel)) add_der(block->body);
+  }
+
+  RawKey take(Field preferred) {
+    if (!certificates_.empty()) add(key_of_chain(certificates_));
+    if (keys_.empty()) throw InputError("it holds no key");
+    const RawKey *secret = nullptr, *in_the_open = nullptr;
+    for (const RawKey& key : keys_) {
+      if (key.kind == Field::kSecretKey && secret != nullptr) {
+        throw InputError("it holds more than one secret key; keep one");
+      }
+      (key.kind == Field::kSecretKey ? secret : in_the_open) = &key;
+    }
+    if (in_the_open == nullptr) return *secret;
+    const RawKey expected = public_half(secret != nullptr ? *secret : *in_the_open);
+    for (const RawKey& key : keys_) {
+      if (&key == secret || (key.scheme == expected.scheme && equal(key.bytes, expected.bytes))) {
+        continue;
+      }
+      throw InputError(secret != nullptr ? "its halves disagree: the public key in it is not that "
+                                           "of the secret key; restore it from a copy"
+                                         : "it holds more than one public key; keep one");
+    }
+    return secret != nullptr && preferred == Field::kSecretKey ? *secret : expected;
+  }
+
+ private:
+  static InputError damaged(ByteView der) {
+    return InputError{
+        join("the key is damaged (it is ",
+             is_cut_short(der) ? "cut short" : "not SPKI, PKCS#8, PKCS#12 or a certificate",
+             "); restore it from a copy")};
+  }
+
+  void add(const KeyInfo& info) {
+    for (RawKey& key : standard_keys_in(info)) keys_.push_back(std::move(key));
+  }
+
+  const Passphrase& passphrase_;
+  std::vector<RawKey> keys_;
+  std::vector<SecretBytes> certificates_;
+};
+
 template <typename Read>
-auto read_blocks(ByteView file, const std::string& name, Read&& read) {
-  if (file.empty()) throw InputError(name + " is empty");
-  const std::vector<PemBlock> blocks =
-      is_der(file) ? std::vector<PemBlock>() : read_pem(file, name);
+auto naming_file(const std::string& name, Read&& read) {
   try {
-    return read(blocks);
+    return read();
   } catch (const InputError& error) {
     throw InputError(join(name, ": ", error.what()));
   }
 }
 
+// A seed is too short to look random, so it is taken as raw unless it is text.
+bool is_raw_key(ByteView file, const Scheme* scheme) {
+  if (!is_bare_key(file, scheme)) return false;
+  const bool is_seed = scheme != nullptr && file.size() == scheme->info().secret_key_bytes;
+  return looks_random(file) || (is_seed && !decode_bare_text(file));
+}
+
+SecretBytes signature_in_text(ByteView decoded, const Scheme& scheme) {
+  if (decoded.size() == scheme.info().output_bytes) return secret_copy(decoded);
+  throw InputError(join("it is hex or base64 text of ", decoded.size(),
+                        " bytes, and a signature of ", scheme.name(), " has ",
+                        scheme.info().output_bytes));
+}
+
 }  // namespace
 
-SecretBytes write_key(const RawKey& key) {
+SecretBytes write_key(const RawKey& key, const std::optional<SecretBytes>& passphrase) {
+  if (passphrase) {
+    if (key.kind != Field::kSecretKey) throw InputError("a public key takes no passphrase");
+    if (!key.scheme->info().standard) {
+      throw InputError(join("a key of ", key.scheme->name(),
+                            " cannot have a passphrase; only ML-KEM's and ML-DSA's can"));
+    }
+    if (passphrase->empty()) throw InputError("the passphrase is empty");
+    return write_pem({std::string(kEncryptedLabel),
+                      {},
+                      lock(write_key_info(standard_info_of(key)), *passphrase)});
+  }
   if (key.scheme->info().standard) {
-    return write_pem({std::string(standard_label_of(key.kind)), {}, write_der_key(key)});
+    return write_pem(
+        {std::string(standard_label_of(key.kind)), {}, write_key_info(standard_info_of(key))});
   }
   PemBlock block = block_of(label_of(key.kind), *key.scheme, key.bytes);
   block.headers.emplace_back("Checksum", checksum_of(key.kind, *key.scheme, key.bytes));
@@ -100,22 +199,47 @@ SecretBytes write_signature(const Scheme& scheme, ByteView signature) {
   return write_pem(block_of(kSignatureLabel, scheme, signature));
 }
 
-RawKey read_key(ByteView file, const std::string& name, Field preferred) {
-  return read_blocks(file, name, [&](const std::vector<PemBlock>& blocks) {
-    if (is_der(file)) return read_der_key(file);
-    for (const Field kind : {preferred, Field::kPublicKey, Field::kSecretKey}) {
-      if (const PemBlock* block = only_block(blocks, label_of(kind))) return key_in(*block, kind);
-      if (const PemBlock* block = only_block(blocks, standard_label_of(kind))) {
-        return read_der_key(block->body);
-      }
+RawKey read_key(ByteView file, const std::string& name, Field preferred,
+                const Passphrase& passphrase, const Scheme* scheme) {
+  if (file.empty()) throw InputError(name + " is empty");
+  if (is_raw_key(file, scheme)) {
+    return naming_file(name, [&] { return read_bare_key(file, scheme); });
+  }
+  const std::vector<PemBlock> blocks =
+      is_der(file) ? std::vector<PemBlock>() : read_pem(file, name);
+  return naming_file(name, [&] {
+    FoundKeys found(passphrase);
+    if (!blocks.empty()) {
+      found.add_blocks(blocks, preferred);
+      if (found.empty()) throw holds_no("key", blocks);
+    } else if (is_der(file)) {
+      found.add_der(file);
+    } else if (const std::optional<SecretBytes> decoded = decode_bare_text(file)) {
+      if (is_bare_key(*decoded, scheme) || !is_der(*decoded))
+        return read_bare_key(*decoded, scheme);
+      found.add_der(*decoded);
+    } else {
+      throw no_bare_key(file.size(), scheme);
     }
-    throw holds_no("key", blocks);
+    return found.take(preferred);
   });
 }
 
+RawKey public_half(const RawKey& key) {
+  if (key.kind == Field::kPublicKey) return key;
+  return key.scheme->public_key_of(open_cpu_backend(1)->executor(0), key);
+}
+
 SecretBytes read_signature(ByteView file, const std::string& name, const Scheme& scheme) {
-  if (scheme.info().standard) return secret_copy(file);
-  return read_blocks(file, name, [&](const std::vector<PemBlock>& blocks) {
+  const bool standard = scheme.info().standard.has_value();
+  if (standard && file.size() == scheme.info().output_bytes) return secret_copy(file);
+  if (const std::optional<SecretBytes> decoded = decode_bare_text(file)) {
+    return naming_file(name, [&] { return signature_in_text(*decoded, scheme); });
+  }
+  if (standard) return secret_copy(file);
+  if (file.empty()) throw InputError(name + " is empty");
+  const std::vector<PemBlock> blocks = read_pem(file, name);
+  return naming_file(name, [&] {
     const PemBlock* block = only_block(blocks, kSignatureLabel);
     if (block == nullptr) throw holds_no("signature", blocks);
     if (&scheme_of(*block) != &scheme) {

@@ -2,6 +2,7 @@
 #include "host/model/ml_kem.hpp"
 
 #include "host/base/text.hpp"
+#include "host/run/cpu_backend.hpp"
 #include "host/scheme/scheme.hpp"
 
 namespace pqaccel {
@@ -135,12 +136,66 @@ class Encapsulation final : public KeyedOperation {
 class Decapsulation final : public KeyedOperation {
  public:
   Decapsulation(const Scheme& scheme, const MlKemSet& set, ByteView dk)
-      : KeyedOperation(scheme, set, Op::kDecaps, dk), keygen_(set) {}
+      : KeyedOperation(scheme, set, Op::kDecaps, dk), keygen_(set) {
+    if (key_per_item_) encaps_.emplace(scheme, set, ByteView());
+  }
 
   void apply(Executor& executor, const Items& items) const override {
     const Items well_sized =
         with_length(with_well_sized_keys(items), Field::kCiphertext, set_.mode.ciphertext_bytes(),
                     join("ciphertext of ", set_.name));
+    decapsulate(executor, key_per_item_ ? with_sound_keys(executor, well_sized) : well_sized);
+  }
+
+  // The other items get their errors. An expanded key must be reduced, pass the kernel's hash
+  // check, and open what its own public key encapsulates. A run of one key is tried once.
+  Items with_sound_keys(Executor& executor, const Items& items) const {
+    const Items expanded =
+        select(items, [&](const Item& item) { return item[kind_].size() != kKeySeedBytes; });
+    if (expanded.empty()) return items;
+    std::vector<Item> trials;
+    std::vector<size_t> trial_of;
+    for (const Item* item : expanded) {
+      const SecretBytes& dk = (*item)[kind_];
+      if (trials.empty() || !equal(trials.back()[kind_], dk)) {
+        Item& trial = trials.emplace_back();
+        trial.reset(item->index);
+        trial[kind_] = dk;
+        assign(trial[Field::kPublicKey], ek_in(set_, dk));
+      }
+      trial_of.push_back(trials.size() - 1);
+    }
+    try_keys(executor, trials);
+    for (size_t i = 0; i < expanded.size(); ++i) expanded[i]->error = trials[trial_of[i]].error;
+    return select(items, [](const Item& item) { return item.error.empty(); });
+  }
+
+ private:
+  void try_keys(Executor& executor, std::vector<Item>& trials) const {
+    const auto damaged = [&](const char* cause) {
+      return join("this ", set_.name, " secret key is damaged: ", cause);
+    };
+    Items reduced;
+    for (Item& trial : trials) {
+      if (model::ml_kem_dk_is_reduced(set_, trial[kind_])) {
+        reduced.push_back(&trial);
+      } else {
+        trial.error = damaged("a coefficient is not below q");
+      }
+    }
+    encaps_->apply(executor, reduced);
+    std::vector<SecretBytes> sent;
+    for (Item* trial : reduced) sent.push_back(std::move((*trial)[Field::kSharedSecret]));
+    decapsulate(executor, reduced);
+    for (size_t i = 0; i < reduced.size(); ++i) {
+      Item& trial = *reduced[i];
+      if (trial.error.empty() && !equal(trial[Field::kSharedSecret], sent[i])) {
+        trial.error = damaged("its secret and its public key disagree");
+      }
+    }
+  }
+
+  void decapsulate(Executor& executor, const Items& well_sized) const {
     const auto has_seed = [&](const Item& item) {
       return key_per_item_ && item[kind_].size() == kKeySeedBytes;
     };
@@ -162,8 +217,8 @@ class Decapsulation final : public KeyedOperation {
         [&](Item& item, const uint8_t& out) { unpack_result(item, out); });
   }
 
- private:
   KeyGeneration keygen_;
+  std::optional<Encapsulation> encaps_;  // tries the keys that items bring
 };
 
 SchemeInfo info_of(const MlKemSet& set) {
@@ -196,11 +251,16 @@ class MlKemScheme final : public Scheme {
 
   void check_key(Field kind, ByteView bytes) const override {
     Scheme::check_key(kind, bytes);
-    const bool passes =
-        kind == Field::kPublicKey
-            ? model::ml_kem_ek_is_reduced(set_, bytes)
-            : bytes.size() == kKeySeedBytes || model::ml_kem_dk_has_its_digest(set_, bytes);
-    if (!passes) throw InputError(failed_check(set_, kind));
+    if (kind == Field::kPublicKey) {
+      if (!model::ml_kem_ek_is_reduced(set_, bytes)) throw InputError(failed_check(set_, kind));
+      return;
+    }
+    if (bytes.size() == kKeySeedBytes) return;
+    if (!model::ml_kem_dk_has_its_digest(set_, bytes)) throw InputError(failed_check(set_, kind));
+    Item item;
+    assign(item[kind], bytes);
+    Decapsulation(*this, set_, {}).with_sound_keys(open_cpu_backend(1)->executor(0), {&item});
+    if (!item.error.empty()) throw InputError(item.error);
   }
 
   SecretBytes expanded_key(Executor& executor, ByteView seed) const override {
@@ -214,10 +274,9 @@ class MlKemScheme final : public Scheme {
     return expanded;
   }
 
-  // The hash check of an expanded key does not cover the modulus check of its public half.
   RawKey public_key_of(Executor& executor, const RawKey& secret_key) const override {
-    return checked_key(*this, Field::kPublicKey,
-                       ek_in(set_, expanded_key(executor, secret_key.bytes)));
+    return {this, Field::kPublicKey,
+            secret_copy(ek_in(set_, expanded_key(executor, secret_key.bytes)))};
   }
 
   std::unique_ptr<Operation> prepare(Executor& executor, Op op, const RawKey* key) const override {

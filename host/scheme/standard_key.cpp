@@ -1,91 +1,106 @@
 #include "host/scheme/standard_key.hpp"
 
 #include "host/base/text.hpp"
-#include "host/format/der.hpp"
 #include "host/run/cpu_backend.hpp"
 
 namespace pqaccel {
 namespace {
 
-constexpr uint8_t kNistAlgorithmsOid[] = {0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04};
-constexpr uint8_t kZeroByte[] = {0};
-
-// The contents of an AlgorithmIdentifier, whose parameters are absent.
-SecretBytes algorithm_of(const StandardForm& standard) {
-  return der_element(DerTag::kObjectId, {kNistAlgorithmsOid, standard.oid_arcs});
+std::string oid_of(const StandardForm& standard, int offset = 0) {
+  return join("2.16.840.1.101.3.4.", standard.oid_arcs[0], ".", standard.oid_arcs[1] + offset);
 }
 
-const Scheme& scheme_with(ByteView algorithm) {
+const Scheme& scheme_with(const KeyInfo& info) {
+  constexpr int kToHashMlDsa = 15;  // whose keys are ML-DSA's, under other identifiers
   for (const auto& scheme : all_schemes()) {
     const std::optional<StandardForm>& standard = scheme->info().standard;
-    if (standard && equal(algorithm_of(*standard), algorithm)) return *scheme;
+    if (!standard) continue;
+    if (info.algorithm != oid_of(*standard) &&
+        !(scheme->offers(Op::kSign) && info.algorithm == oid_of(*standard, kToHashMlDsa))) {
+      continue;
+    }
+    if (!info.has_parameters) return *scheme;
+    throw InputError(join("it is a key of ", scheme->name(), " with algorithm parameters, which ",
+                          "must be absent; export it again with a tool that leaves them out"));
   }
-  throw InputError("it is a key of another algorithm, not of ML-KEM or ML-DSA");
-}
-
-ByteView sized(ByteView part, size_t bytes, const char* name) {
-  if (part.size() == bytes) return part;
   throw InputError(
-      join("the key is damaged: its ", name, " has ", part.size(), " bytes, not ", bytes));
+      join("it is a key of another algorithm (", info.algorithm, "), not of ML-KEM or ML-DSA"));
 }
 
-// The seed if there is one, else the expanded key.
-ByteView secret_in(const Scheme& scheme, ByteView private_key) {
-  const auto seed = [&](ByteView part) {
-    return sized(part, scheme.info().secret_key_bytes, "seed");
+// One layout of PKCS#8's private key: the parts that it has, each after fixed bytes.
+struct PrivateForm {
+  Bytes before_seed;
+  size_t seed_bytes;
+  Bytes before_expanded;
+  size_t expanded_bytes, public_bytes;
+
+  size_t size() const {
+    return before_seed.size() + seed_bytes + before_expanded.size() + expanded_bytes + public_bytes;
+  }
+};
+
+// OpenSSL's six, which differ in length. The first two are those that we write.
+std::vector<PrivateForm> private_forms(const SchemeInfo& info) {
+  const uint8_t seed = info.secret_key_bytes;
+  const size_t expanded = info.standard->expanded_key_bytes, pub = info.public_key_bytes;
+  const auto header = [](uint8_t tag, size_t length) {
+    return Bytes{tag, 0x82, static_cast<uint8_t>(length >> 8), static_cast<uint8_t>(length)};
   };
-  DerReader choice(private_key);
-  if (choice.next_is(DerTag::kImplicit0)) return seed(choice.read_last(DerTag::kImplicit0));
-  if (choice.next_is(DerTag::kOctetString)) {
-    return sized(choice.read_last(DerTag::kOctetString), scheme.info().standard->expanded_key_bytes,
-                 "expanded form");
+  Bytes both = header(0x30, 2 + seed + 4 + expanded);
+  both.push_back(0x04);
+  both.push_back(seed);
+  return {{{0x80, seed}, seed, {}, 0, 0},                        // seed-only
+          {{}, 0, header(0x04, expanded), expanded, 0},          // priv-only
+          {both, seed, header(0x04, expanded), expanded, 0},     // seed-priv
+          {{}, 0, header(0x04, expanded + pub), expanded, pub},  // oqskeypair
+          {{}, seed, {}, 0, 0},                                  // bare-seed
+          {{}, 0, {}, expanded, 0}};                             // bare-priv
+}
+
+std::vector<RawKey> keys_in_private_key(const Scheme& scheme, ByteView bytes) {
+  for (const PrivateForm& form : private_forms(scheme.info())) {
+    if (form.size() != bytes.size()) continue;
+    size_t at = 0;
+    const auto take = [&](size_t count) { return bytes.slice((at += count) - count, count); };
+    if (!equal(take(form.before_seed.size()), form.before_seed)) break;
+    const ByteView seed = take(form.seed_bytes);
+    if (!equal(take(form.before_expanded.size()), form.before_expanded)) break;
+    const ByteView expanded = take(form.expanded_bytes), public_key = take(form.public_bytes);
+    if (!seed.empty() && !expanded.empty() &&
+        !equal(scheme.expanded_key(open_cpu_backend(1)->executor(0), seed), expanded)) {
+      throw InputError("the key's seed and its expanded form disagree; restore it from a copy");
+    }
+    std::vector<RawKey> keys{
+        checked_key(scheme, Field::kSecretKey, seed.empty() ? expanded : seed)};
+    if (!public_key.empty()) keys.push_back(checked_key(scheme, Field::kPublicKey, public_key));
+    return keys;
   }
-  DerReader both(choice.read_last(DerTag::kSequence));
-  const ByteView first = seed(both.read(DerTag::kOctetString));
-  if (!equal(scheme.expanded_key(open_cpu_backend(1)->executor(0), first),
-             both.read_last(DerTag::kOctetString))) {
-    throw InputError("the key's seed and its expanded form disagree; restore it from a copy");
-  }
-  return first;
+  throw InputError(join("the key is damaged: its ", bytes.size(), " bytes are in no form that a ",
+                        "secret key of ", scheme.name(), " has; restore it from a copy"));
 }
 
 }  // namespace
 
-bool is_der(ByteView file) {
-  if (file.size() < 4 || !DerReader(file).next_is(DerTag::kSequence)) return false;
-  const bool has_long_length = file[1] == 0x81 || file[1] == 0x82;
-  return has_long_length || file[2] == static_cast<uint8_t>(DerTag::kInteger) ||
-         file[1] + size_t{2} == file.size();
-}
-
-SecretBytes write_der_key(const RawKey& key) {
-  const SchemeInfo& info = key.scheme->info();
-  const SecretBytes algorithm = der_element(DerTag::kSequence, {algorithm_of(*info.standard)});
+KeyInfo standard_info_of(const RawKey& key) {
+  const SchemeInfo& scheme = key.scheme->info();
+  KeyInfo info{oid_of(*scheme.standard), false, {}, {}};
   if (key.kind == Field::kPublicKey) {
-    return der_element(DerTag::kSequence,
-                       {algorithm, der_element(DerTag::kBitString, {kZeroByte, key.bytes})});
+    info.public_key = key.bytes;
+    return info;
   }
-  const bool is_seed = key.bytes.size() == info.secret_key_bytes;
-  const SecretBytes choice =
-      der_element(is_seed ? DerTag::kImplicit0 : DerTag::kOctetString, {key.bytes});
-  return der_element(DerTag::kSequence, {der_element(DerTag::kInteger, {kZeroByte}), algorithm,
-                                         der_element(DerTag::kOctetString, {choice})});
+  const std::vector<PrivateForm> forms = private_forms(scheme);
+  const bool is_seed = key.bytes.size() == scheme.secret_key_bytes;
+  info.secret_key = secret_copy(is_seed ? forms[0].before_seed : forms[1].before_expanded);
+  append(*info.secret_key, key.bytes);
+  return info;
 }
 
-RawKey read_der_key(ByteView der) {
-  DerReader fields(DerReader(der).read_last(DerTag::kSequence));
-  if (fields.next_is(DerTag::kInteger)) {
-    const ByteView version = fields.read(DerTag::kInteger);
-    const Scheme& scheme = scheme_with(fields.read(DerTag::kSequence));
-    if (version.size() != 1 || version[0] > 1) throw InputError("its PKCS#8 version is not 1 or 2");
-    // Attributes and a copy of the public key may follow; neither is needed.
-    return checked_key(scheme, Field::kSecretKey,
-                       secret_in(scheme, fields.read(DerTag::kOctetString)));
-  }
-  const Scheme& scheme = scheme_with(fields.read(DerTag::kSequence));
-  const ByteView bits = fields.read_last(DerTag::kBitString);
-  if (bits.empty() || bits[0] != 0) throw InputError("the key is damaged: it is not whole bytes");
-  return checked_key(scheme, Field::kPublicKey, bits.slice(1, bits.size() - 1));
+std::vector<RawKey> standard_keys_in(const KeyInfo& info) {
+  const Scheme& scheme = scheme_with(info);
+  std::vector<RawKey> keys;
+  if (info.secret_key) keys = keys_in_private_key(scheme, *info.secret_key);
+  if (info.public_key) keys.push_back(checked_key(scheme, Field::kPublicKey, *info.public_key));
+  return keys;
 }
 
 }  // namespace pqaccel

@@ -1,16 +1,14 @@
-// ML-KEM and ML-DSA keys in DER: SPKI for a public key, and PKCS#8 for a secret one.
+// ML-KEM and ML-DSA keys inside SPKI and PKCS#8.
 #pragma once
 
+#include "host/format/key_info.hpp"
 #include "host/scheme/scheme.hpp"
 
 namespace pqaccel {
 
-// Whether a file starts as a DER key does, which no text does.
-bool is_der(ByteView file);
+KeyInfo standard_info_of(const RawKey& key);
 
-SecretBytes write_der_key(const RawKey& key);
-
-// Takes a secret key as its seed, its expanded form, or both if they agree.
-RawKey read_der_key(ByteView der);
+// The key, and after a secret one each copy of its public key that came with it, not yet compared.
+std::vector<RawKey> standard_keys_in(const KeyInfo& info);
 
 }  // namespace pqaccel

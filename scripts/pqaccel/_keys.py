@@ -24,6 +24,12 @@ class Secret(bytes):
         raise TypeError('for an array of secrets, use np.frombuffer(b"".join(secrets), np.uint8)')
 
 
+def _passphrase_bytes(passphrase: str | BytesLike | None) -> bytes | None:
+    if isinstance(passphrase, str):
+        return passphrase.encode(errors="surrogateescape")
+    return None if passphrase is None else byte_string("passphrase", passphrase)
+
+
 class Key:
     """A public or a secret key. Its bytes are wiped when it is freed."""
 
@@ -40,19 +46,27 @@ class Key:
         return key
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Key":
+    def load(
+        cls, path: str | os.PathLike[str], *, passphrase: str | BytesLike | None = None
+    ) -> "Key":
         """The key in a key file; of a pair, the secret one."""
         if "-----BEGIN" in str(path):
             raise ValueError("this is a key's text, not its path; use Key.parse")
         with Path(path).open("rb") as file:
             contents = file.read(_native.max_key_file_bytes + 1)
-        return cls._wrap(_native.Key.parse(contents, os.fsencode(path)))
+        return cls._wrap(
+            _native.Key.parse(contents, os.fsencode(path), _passphrase_bytes(passphrase))
+        )
 
     @classmethod
-    def parse(cls, contents: str | BytesLike) -> "Key":
+    def parse(
+        cls, contents: str | BytesLike, *, passphrase: str | BytesLike | None = None
+    ) -> "Key":
         """The key in a key file's contents."""
         data = contents.encode(errors="replace") if isinstance(contents, str) else contents
-        return cls._wrap(_native.Key.parse(byte_string("a key", data), b"the key"))
+        return cls._wrap(
+            _native.Key.parse(byte_string("a key", data), b"the key", _passphrase_bytes(passphrase))
+        )
 
     @classmethod
     def from_raw(cls, scheme: str, raw: BytesLike, *, secret: bool = False) -> "Key":
@@ -69,21 +83,33 @@ class Key:
     def is_secret(self) -> bool:
         return self._handle.is_secret
 
+    def public_key(self) -> "Key":
+        """Of a secret key, computed on the CPU. A public key gives itself."""
+        return self._wrap(self._handle.public_key())
+
     def raw(self) -> bytes:
         """What `from_raw` takes. For a secret key it is a `Secret`."""
         return self._guarded(self._handle.raw())
 
-    def serialize(self) -> bytes:
+    def serialize(self, *, passphrase: str | BytesLike | None = None) -> bytes:
         """The contents of its key file. For a secret key they are a `Secret`."""
-        return self._guarded(self._handle.serialize())
+        return self._guarded(self._handle.serialize(_passphrase_bytes(passphrase)))
 
-    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        overwrite: bool = False,
+        passphrase: str | BytesLike | None = None,
+    ) -> None:
         """Writes its key file, whole or not at all; a secret key's has mode 0600."""
         if "\0" in os.fspath(path):
             raise ValueError("the path has a null character")
         if not overwrite and os.path.lexists(path):
             raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), os.fspath(path))
-        self._handle.save(os.fsencode(Path(path).absolute()), bool(overwrite))
+        self._handle.save(
+            os.fsencode(Path(path).absolute()), bool(overwrite), _passphrase_bytes(passphrase)
+        )
 
     def _guarded(self, data: bytes) -> bytes:
         return Secret(data) if self.is_secret else data

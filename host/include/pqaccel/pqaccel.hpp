@@ -18,14 +18,21 @@ using Bytes = std::vector<uint8_t>;
 // A public or a secret key. Copies share one value, which is wiped when the last of them goes.
 class Key {
  public:
-  // From the contents of a key file.
+  // From the contents of a key file. The passphrase opens encrypted PKCS#8 and PKCS#12.
   static Key parse(std::string_view file);
+  static Key parse(std::string_view file, std::string_view passphrase);
 
   const std::string& scheme() const;
   bool is_secret() const;
 
+  // Of a secret key, computed on the CPU. A public key gives itself.
+  Key public_key() const;
+
   // The contents of its key file. For a secret key, wiping them is the caller's job.
   std::string serialize() const;
+
+  // A secret key of ML-KEM or ML-DSA as encrypted PKCS#8.
+  std::string serialize(std::string_view passphrase) const;
 
  private:
   friend class Accelerator;
