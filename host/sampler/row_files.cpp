@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "host/base/interrupt.hpp"
 #include "host/base/text.hpp"
 #include "host/format/number_reader.hpp"
 
@@ -26,8 +27,15 @@ class RowFile {
     return true;
   }
 
+  // The first line alone does not show whether "0,5" is two numbers, or the start of a table.
+  void finish_early() {
+    last_place_ = place();
+    for (Wiped<SampleRow> unused; (read_ == 1 || !one_column_) && next(unused);)
+      throw_if_interrupted();
+  }
+
   const std::string& name() const { return input_.name(); }
-  std::string place() const { return reader_->place(); }
+  std::string place() const { return last_place_.empty() ? reader_->place() : last_place_; }
   uint64_t numbers_read() const { return read_; }
   void cancel() { input_.cancel(); }
 
@@ -37,10 +45,12 @@ class RowFile {
     const size_t column = reader_->column();
     one_column_ = one_column_ && column == 0;
     if (!one_column_ && column != read_) {
-      throw InputError(place() + ": this is a table; give one column, or one line, of numbers");
+      throw InputError(reader_->place() +
+                       ": this is a table; give one column, or one line, of numbers");
     }
     if (reader_->grouping_separator() != 0) {
-      throw InputError(place() + ": this could be one number or several; give one on each line, " +
+      throw InputError(reader_->place() +
+                       ": this could be one number or several; give one on each line, " +
                        "with no thousands separator");
     }
   }
@@ -48,13 +58,14 @@ class RowFile {
   FileInput input_;
   std::unique_ptr<NumberReader> reader_;
   double SampleRow::*field_;
+  std::string last_place_;  // of the last number that was wanted
   uint64_t read_ = 0;
   bool one_column_ = true;
 };
 
 class RowFiles final : public RowSource {
  public:
-  explicit RowFiles(const RowPaths& paths) {
+  RowFiles(const RowPaths& paths, std::optional<uint64_t> wanted) : wanted_(wanted) {
     if (paths.centers) files_.emplace_back(*paths.centers, &SampleRow::center);
     if (paths.sigmas) files_.emplace_back(*paths.sigmas, &SampleRow::sigma);
     if (paths.syndromes) files_.emplace_back(*paths.syndromes, nullptr);
@@ -68,7 +79,11 @@ class RowFiles final : public RowSource {
       throw InputError(join(ended->name(), " ends after ", ended->numbers_read(), " numbers, but ",
                             going->name(), " has more; give both the same number"));
     }
-    return going != nullptr ? 1 : 0;
+    if (going == nullptr) return 0;
+    if (going->numbers_read() == wanted_) {
+      for (RowFile& file : files_) file.finish_early();
+    }
+    return 1;
   }
 
   std::string place(size_t /*index*/) const override {
@@ -83,6 +98,7 @@ class RowFiles final : public RowSource {
 
  private:
   std::list<RowFile> files_;
+  std::optional<uint64_t> wanted_;
 };
 
 }  // namespace
@@ -95,11 +111,11 @@ std::vector<std::string> RowPaths::all() const {
   return paths;
 }
 
-std::unique_ptr<RowSource> open_row_files(const RowPaths& paths) {
+std::unique_ptr<RowSource> open_row_files(const RowPaths& paths, std::optional<uint64_t> wanted) {
   const std::vector<std::string> given = paths.all();
   if (given.empty()) return nullptr;
   refuse_shared_standard_input(given);
-  return std::make_unique<RowFiles>(paths);
+  return std::make_unique<RowFiles>(paths, wanted);
 }
 
 }  // namespace pqaccel

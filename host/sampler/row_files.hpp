@@ -12,7 +12,8 @@ struct RowPaths {
 };
 
 // Streams rows from text or .npy files of equal length, each one column or one line of numbers.
-// Null if there is no path.
-std::unique_ptr<RowSource> open_row_files(const RowPaths& paths);
+// Null if there is no path. `wanted` is the number of rows that will be taken, if maybe not all.
+std::unique_ptr<RowSource> open_row_files(const RowPaths& paths,
+                                          std::optional<uint64_t> wanted = {});
 
 }  // namespace pqaccel
