@@ -71,7 +71,8 @@ Exit run_traced(Invocation invocation) {
 
 Exit run(int argc, const char* const* argv) {
   Invocation invocation = parse_command_line(argc, argv);
-  protect_input(invocation.settings.options.xclbin);
+  const FileLedger ledger;
+  FileLedger::add_input(invocation.settings.options.xclbin);
   if (invocation.settings.trace) return run_traced(std::move(invocation));
   if (invocation.command) return invocation.command->run(invocation.settings);
   Output("-").write(invocation.text);

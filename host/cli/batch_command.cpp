@@ -94,7 +94,9 @@ class Batch final : public Command {
 
   static Exit stream(const Task& task, const LineRules& rules) {
     FileInput input("-");
-    Output output("-");
+    const Op op = task.shape().op;
+    const bool secret = op != Op::kSign && op != Op::kVerify && op != Op::kEncrypt;
+    Output output("-", false, secret ? Output::Access::kOwnerOnly : Output::Access::kPublic);
     BatchTotals totals;
     try {
       Progress progress("lines", 0, reads_terminal("-") || writes_terminal("-"));
@@ -105,6 +107,7 @@ class Batch final : public Command {
                 totals.first_unanswered_line));
       return exit_for(failure);
     }
+    output.commit();
     if (totals.bad != 0) {
       tell(join(totals.bad, " of ", totals.answered, " lines had errors; the first was ",
                 totals.first_bad));

@@ -1,6 +1,4 @@
 // `encrypt` and `decrypt`.
-#include <filesystem>
-
 #include "host/cli/command.hpp"
 #include "host/cli/keys.hpp"
 #include "host/cli/progress.hpp"
@@ -8,15 +6,6 @@
 
 namespace pqaccel::cli {
 namespace {
-
-// What replaces a private file is private too.
-Output::Access access_for(const std::string& path) {
-  using std::filesystem::perms;
-  std::error_code missing;  // its permissions then have every bit set
-  const perms before = std::filesystem::status(path, missing).permissions();
-  const bool shared = (before & (perms::group_read | perms::others_read)) != perms::none;
-  return shared ? Output::Access::kPublic : Output::Access::kOwnerOnly;
-}
 
 class FileEncryption final : public Command {
  public:
@@ -29,9 +18,10 @@ class FileEncryption final : public Command {
     arguments.positional("FILE", input_, "The file to read; - is standard input");
     key_options_.declare(arguments);
     arguments.footer(
-        encrypts_ ? "Anyone with the public key can encrypt: sign the file to show who did."
-                  : "OUT appears only if the whole file is authentic. A pipe gets each chunk once\n"
-                    "that is authenticated, so check the exit status before you use the whole.");
+        encrypts_
+            ? "Anyone with the public key can encrypt: sign the file to show who did."
+            : "OUT has mode 0600, and appears only if the whole file is authentic. A pipe gets\n"
+              "each chunk once that is authenticated, so check the exit status before you use it.");
   }
 
   Exit run(const Settings& settings) override {
@@ -45,8 +35,9 @@ class FileEncryption final : public Command {
     FileInput input(input_);
     // With Linux's 64 KiB, the writer of a pipe sleeps four times a chunk, which halves the rate.
     if (input_ == "-") widen_pipe(STDIN_FILENO);
-    for (const std::string& path : inputs) refuse_same_file(path, output_);
-    Output output(output_, settings.force, access_for(output_));
+    for (const std::string& path : inputs) FileLedger::add_input(path);
+    Output output(output_, settings.force,
+                  encrypts_ ? Output::Access::kPublic : Output::Access::kOwnerOnly);
     Progress progress("bytes", total_size({input_}),
                       reads_terminal(input_) || writes_terminal(output_));
     Session session(settings.options);

@@ -44,7 +44,7 @@ class Glitch final : public Command {
     std::optional<Output> picture;
     if (plot_) {
       options["plot"] = picture_format(*plot_);
-      refuse_same_file(path_, *plot_);
+      FileLedger::add_input(path_);
       picture.emplace(*plot_, settings.force);
     }
     const PythonSide::Answer answer = judge(options);

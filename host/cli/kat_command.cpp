@@ -2,6 +2,7 @@
 #include "host/cli/command.hpp"
 #include "host/cli/progress.hpp"
 #include "host/cli/table.hpp"
+#include "host/io/file_ledger.hpp"
 #include "host/kat/known_answers.hpp"
 #include "host/scheme/session.hpp"
 
@@ -28,6 +29,7 @@ class Kat final : public Command {
   }
 
   Exit run(const Settings& settings) override {
+    for (const std::string& path : paths_) FileLedger::add_input(path);
     Session session(settings.options);
     Exit status = Exit::kSuccess;
     VectorReader reader;

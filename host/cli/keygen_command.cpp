@@ -37,10 +37,10 @@ class Keygen final : public Command {
     if (name == "-" && writes_terminal(name)) {
       throw InputError("a secret key is not for a terminal; give -o NAME, or send it to a pipe");
     }
+    if (passphrase_file_) FileLedger::add_input(*passphrase_file_);
     const auto path = [&](const char* ending) { return name == "-" ? name : name + ending; };
     for (const char* ending : {".key", ".pub"}) {
       Output::check(path(ending), settings.force);
-      if (passphrase_file_) refuse_same_file(*passphrase_file_, path(ending));
     }
     std::optional<SecretBytes> passphrase;
     if (passphrase_file_) passphrase = read_passphrase(*passphrase_file_);

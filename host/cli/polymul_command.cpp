@@ -1,6 +1,7 @@
 #include "host/base/text.hpp"
 #include "host/cli/command.hpp"
 #include "host/format/number_reader.hpp"
+#include "host/io/output.hpp"
 #include "host/scheme/polymul.hpp"
 #include "kernels/interface/polymul_layout.hpp"
 #include "pqaccel/pqaccel.hpp"
@@ -39,7 +40,9 @@ class Polymul final : public Command {
          Accelerator(settings.options).polymul(a, b, modulus, multiplier_.value_or(""))) {
       text += join(text.empty() ? "" : settings.json ? ", " : "\n", coefficient);
     }
-    print(settings.json ? "[" + text + "]\n" : text + "\n");
+    Output output("-", false, Output::Access::kOwnerOnly);  // an operand may be a secret
+    output.write_lines(settings.json ? "[" + text + "]\n" : text + "\n");
+    output.commit();
     return Exit::kSuccess;
   }
 

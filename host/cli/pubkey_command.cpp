@@ -20,7 +20,7 @@ class Pubkey final : public Command {
     const std::string path = output_.value_or("-");
     refuse_shared_standard_input(key_options_.with_passphrase_file({key_}));
     for (const std::string& input : key_options_.with_passphrase_file({key_})) {
-      refuse_same_file(input, path);
+      FileLedger::add_input(input);
     }
     Output output(path, settings.force);
     RawKey key = key_options_.read(key_, Field::kPublicKey);

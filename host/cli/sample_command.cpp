@@ -52,19 +52,22 @@ class Sample final : public Command {
     const SampleStream stream(session, request());
     const std::string path = output_.value_or("-");
     const SampleFormat format = format_for(path, settings.json);
-    for (const std::string& input : paths_.all()) refuse_same_file(input, path);
-    Output::check(path, settings.force);
+    for (const std::string& input : paths_.all()) FileLedger::add_input(input);
+    Output output(path, settings.force, Output::Access::kOwnerOnly);  // they may be a key's noise
     const std::optional<uint64_t> count = count_for(format);
-    const std::unique_ptr<RowSource> source = open_row_files(paths_);
+    const std::unique_ptr<RowSource> source = open_row_files(paths_, count_ ? count : std::nullopt);
 
     Backend& backend = session.backend(kSamplerFamily);
     if (!stream.plan().notice.empty()) tell(stream.plan().notice);
-    Output output(path, settings.force);
     Progress progress(stream.plan().columns == 1 ? "samples" : "rows", count.value_or(0),
                       format == SampleFormat::kText && writes_terminal(path));
     SampleWriter writer(output, format, settings.json, count.value_or(0), stream.plan().columns,
                         [&](uint64_t rows) { progress.advance(rows); });
     stream.draw(backend, count, source.get(), [&] { return writer.make_sink(); });
+    if (Wiped<SampleRow> row; count && !count_ && source->next(&row, 1) != 0) {
+      throw InputError(
+          "the input grew after its rows were counted; try again once nothing writes to it");
+    }
     erase_status_line();
     writer.finish();
     output.commit();

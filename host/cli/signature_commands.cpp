@@ -20,6 +20,9 @@ namespace {
 // For shorter files, the signature takes longer than the reading, so progress is counted in files.
 constexpr uint64_t kLongFileBytes = 64 << 10;
 
+// For more signatures, syncing their whole file system is quicker than syncing each.
+constexpr size_t kMostSyncedSingly = 16;
+
 // A file that fails is reported, and the others still run.
 class FilesCommand : public Command {
  public:
@@ -42,6 +45,7 @@ class FilesCommand : public Command {
     run_in_order(task.backend(), spread.workers, [&] {
       return std::make_unique<FileChunk>(*this, task, progress, spread.chunk_items);
     });
+    written_.sync();
     if (settings.json && !writes_standard_output()) print(report_.json());
     return status_;
   }
@@ -69,6 +73,7 @@ class FilesCommand : public Command {
   std::vector<std::string> files_;
   std::optional<std::string> signature_;
   SignatureFormOptions form_;
+  SyncGroup written_;
   const Settings* settings_ = nullptr;
 
  private:
@@ -135,6 +140,10 @@ class FilesCommand : public Command {
     inputs.push_back(key_);
     if (op_ == Op::kVerify && signature_) inputs.push_back(*signature_);
     refuse_shared_standard_input(inputs);
+    for (const std::string& input : inputs) FileLedger::add_input(input);
+    if (op_ == Op::kVerify && !signature_) {
+      for (const std::string& file : files_) FileLedger::add_input(file + ".sig");
+    }
     if (signature_) return;
     if (op_ == Op::kSign) return refuse_signing_own_signatures();
     if (std::count(files_.begin(), files_.end(), "-") != 0) {
@@ -190,16 +199,13 @@ class Sign final : public FilesCommand {
   // Refuses an existing signature before a long file is hashed.
   void prepare(const Scheme& /*scheme*/, Item& item) const override {
     Output::check(signature_path(item), settings_->force);
-    for (const std::string& input : key_options_.with_passphrase_file({key_, file_of(item)})) {
-      refuse_same_file(input, signature_path(item));
-    }
   }
 
   Cell finish(const Scheme& scheme, const Item& item) override {
     if (writes_terminal(signature_path(item))) erase_status_line();
     Output output(signature_path(item), settings_->force);
     output.write(write_signature(scheme, item[Field::kSignature]));
-    output.commit();
+    files_.size() > kMostSyncedSingly ? output.commit(written_) : output.commit();
     return output.name();
   }
 };

@@ -68,17 +68,14 @@ void write_chrome_trace(const timeline::Recording& recording, Output& output) {
 }  // namespace
 
 TraceFile::TraceFile(const Settings& settings)
-    : output_(trace_path(settings), settings.force), reserved_(*settings.trace, "--trace") {
-  // These are used without being opened as a FileInput or an Output, or only once the work is done.
-  for (const char* path : {"/dev/stdin", "/dev/stdout", settings.options.xclbin.c_str()}) {
-    ReservedPath::refuse(path);
-  }
+    : output_(trace_path(settings), settings.force, Output::Access::kPublic, "--trace") {
+  FileLedger::add_input("-");  // a run that fails before it reads this is traced too
   timeline::start();
 }
 
 Exit TraceFile::commit() {
   const timeline::Recording recording = timeline::stop();
-  if (reserved_.contested()) return Exit::kBadInput;
+  if (output_.contested()) return Exit::kBadInput;
   write_chrome_trace(recording, output_);
   output_.commit();
   if (recording.dropped != 0) {

@@ -2,7 +2,6 @@
 
 #include "host/cli/command.hpp"
 #include "host/io/output.hpp"
-#include "host/io/reserved_path.hpp"
 
 namespace pqaccel::cli {
 
@@ -16,7 +15,6 @@ class TraceFile {
 
  private:
   Output output_;
-  ReservedPath reserved_;
 };
 
 }  // namespace pqaccel::cli

@@ -7,12 +7,29 @@
 
 #include <algorithm>
 #include <cstring>
+#include <thread>
 
 #include "host/base/interrupt.hpp"
 #include "host/base/text.hpp"
-#include "host/io/reserved_path.hpp"
+#include "host/io/file_ledger.hpp"
 
 namespace pqaccel {
+namespace {
+
+bool same_time(const timespec& a, const timespec& b) {
+  return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
+}
+
+// Files are stamped from a clock that ticks every few milliseconds, so a second change within the
+// tick of the last would not show.
+void wait_out_tick(const timespec& stamp) {
+  timespec now{};
+  while (clock_gettime(CLOCK_REALTIME_COARSE, &now) == 0 && same_time(now, stamp)) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+}  // namespace
 
 size_t Input::read(uint8_t* data, size_t room) {
   size_t filled = 0;
@@ -45,13 +62,28 @@ FileInput::FileInput(const std::string& path)
   if (!file_ && path.find("-----BEGIN") != std::string::npos) {
     throw InputError("a key's text was given in place of a file's name; pipe it to --key -");
   }
-  struct stat status {};
-  if (!file_ || fstat(file_.get(), &status) != 0) {
+  if (!file_ || fstat(file_.get(), &opened_) != 0) {
     throw InputError(join("cannot read ", name_, ": ", std::strerror(errno)));
   }
-  ReservedPath::refuse(path == "-" ? "/dev/stdin" : path);
-  if (S_ISDIR(status.st_mode)) throw InputError(join(name_, " is a folder; name a file"));
-  if (!S_ISREG(status.st_mode)) cancelled_ = Descriptor(eventfd(0, EFD_CLOEXEC));
+  if (S_ISDIR(opened_.st_mode)) throw InputError(join(name_, " is a folder; name a file"));
+  FileLedger::add_input(opened_, name_);
+  if (S_ISREG(opened_.st_mode)) {
+    wait_out_tick(opened_.st_ctim);
+  } else {
+    cancelled_ = Descriptor(eventfd(0, EFD_CLOEXEC));
+  }
+}
+
+// A writer can set the time of modification back, but not that of the last change. That also moves
+// when the file is deleted or replaced, which leaves what is open here as it was.
+void FileInput::require_unchanged() const {
+  struct stat now {};
+  if (fstat(file_.get(), &now) == 0 && now.st_size == opened_.st_size &&
+      same_time(now.st_mtim, opened_.st_mtim) &&
+      (same_time(now.st_ctim, opened_.st_ctim) || now.st_nlink != opened_.st_nlink)) {
+    return;
+  }
+  throw InputError(name_ + " changed while it was being read; try again once nothing writes to it");
 }
 
 void FileInput::cancel() {
@@ -76,6 +108,7 @@ std::optional<size_t> FileInput::read_some(uint8_t* data, size_t room, Clock::ti
     throw_if_interrupted();
     if (cancelled_ && !wait(deadline)) return std::nullopt;
     const ssize_t got = ::read(file_.get(), data, room);
+    if (got >= 0 && S_ISREG(opened_.st_mode)) require_unchanged();
     if (got >= 0) return got;
     if (errno != EINTR && errno != EAGAIN) {
       throw InputError(join("cannot read ", name_, ": ", std::strerror(errno)));

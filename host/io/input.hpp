@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/stat.h>
+
 #include <chrono>
 #include <optional>
 #include <string>
@@ -32,7 +34,8 @@ class Input {
   SecretBytes read_all(size_t limit, std::string_view what);
 };
 
-// A file, or standard input for "-". Waiting costs no CPU and ends at an interrupt.
+// A file, or standard input for "-". Waiting costs no CPU and ends at an interrupt. Reading a
+// file that has changed since it was opened fails, so that all bytes given are of one version.
 class FileInput final : public Input {
  public:
   explicit FileInput(const std::string& path);
@@ -45,9 +48,11 @@ class FileInput final : public Input {
 
  private:
   bool wait(Clock::time_point deadline);
+  void require_unchanged() const;
 
   std::string name_;
   Descriptor file_;
+  struct stat opened_ {};
   Descriptor cancelled_;  // none for a regular file, which never waits
 };
 

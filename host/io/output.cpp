@@ -6,17 +6,20 @@
 
 #include <algorithm>
 #include <atomic>
+#include <charconv>
 #include <cstring>
 #include <filesystem>
 
 #include "host/base/interrupt.hpp"
 #include "host/base/text.hpp"
-#include "host/io/reserved_path.hpp"
+#include "host/io/permissions.hpp"
+#include "pqaccel/error.hpp"
 
 namespace pqaccel {
 namespace {
 
 constexpr int kFinishLineMilliseconds = 1000;
+constexpr int kMaxLinks = 40;  // as in Linux
 
 std::string link_to(int descriptor) { return join("/proc/self/fd/", descriptor); }
 
@@ -29,14 +32,31 @@ std::string temporary_beside(const std::string& path) {
   return join(folder_of(path), "/.pqaccel-", getpid(), "-", count++);
 }
 
-bool is_stream(const std::string& path) {
-  std::error_code missing;
-  return is_standard_output(path) || std::filesystem::is_other(path, missing);
+// N for /dev/fd/N, or for a chain of links that leads there, as /dev/stderr does; otherwise -1.
+int descriptor_named(const std::string& name) {
+  if (name == "-" || name == "/dev/stdout") return STDOUT_FILENO;
+  std::error_code end;
+  std::filesystem::path path = std::filesystem::absolute(name, end);
+  for (int links = 0; !end && links < kMaxLinks; ++links) {
+    if (std::filesystem::equivalent(path.parent_path(), "/proc/self/fd", end)) {
+      const std::string number = path.filename();
+      int descriptor = -1;
+      std::from_chars(number.data(), number.data() + number.size(), descriptor);
+      return number == join(descriptor) ? descriptor : -1;
+    }
+    path = path.parent_path() / std::filesystem::read_symlink(path, end);
+  }
+  return -1;
 }
 
-std::string& protected_input() {
-  static std::string path;
-  return path;
+bool is_stream(const std::string& path) {
+  std::error_code missing;
+  return descriptor_named(path) >= 0 || std::filesystem::is_other(path, missing);
+}
+
+// A pipe, a terminal and some file systems' folders have nothing to sync.
+bool sync_to_disk(int descriptor) {
+  return fsync(descriptor) == 0 || errno == EINVAL || errno == EROFS;
 }
 
 InputError already_exists(const std::string& name) {
@@ -45,22 +65,10 @@ InputError already_exists(const std::string& name) {
 
 }  // namespace
 
-bool is_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
-
-void refuse_same_file(const std::string& input, const std::string& output) {
-  std::error_code missing;
-  if (!is_stream(output) &&
-      std::filesystem::equivalent(input == "-" ? "/dev/stdin" : input, output, missing)) {
-    throw InputError(printable(output) + " is also an input; name another output");
-  }
-}
-
-void protect_input(const std::string& path) { protected_input() = path; }
+bool is_standard_output(const std::string& path) { return descriptor_named(path) == STDOUT_FILENO; }
 
 void Output::check(const std::string& path, bool overwrite) {
   if (path.empty()) throw InputError("the output's name is empty");
-  if (!protected_input().empty()) refuse_same_file(protected_input(), path);
-  ReservedPath::refuse(is_standard_output(path) ? "/dev/stdout" : path);
   if (is_stream(path)) return;
   std::error_code missing;
   if (std::filesystem::is_directory(path, missing)) {
@@ -71,11 +79,13 @@ void Output::check(const std::string& path, bool overwrite) {
   }
 }
 
-Output::Output(const std::string& path, bool overwrite, Access access)
-    : name_(is_standard_output(path) ? "standard output" : printable(path)), overwrite_(overwrite) {
+Output::Output(const std::string& path, bool overwrite, Access access, const char* option)
+    : name_(is_standard_output(path) ? "standard output" : printable(path)),
+      overwrite_(overwrite),
+      claim_(path, is_stream(path), option) {
   check(path, overwrite);
   if (is_stream(path)) {
-    open_stream(path);
+    open_stream(path, access);
     return;
   }
   std::error_code missing;
@@ -88,10 +98,18 @@ Output::~Output() {
   if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
-void Output::open_stream(const std::string& path) {
-  file_ = Descriptor(is_standard_output(path) ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                                              : open(path.c_str(), O_WRONLY | O_CLOEXEC));
-  if (!file_) fail();
+void Output::open_stream(const std::string& path, Access access) {
+  const int named = descriptor_named(path);
+  std::error_code missing;
+  if (named < 0 || (named > STDERR_FILENO && std::filesystem::is_other(path, missing))) {
+    file_ = Descriptor(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  } else if (fcntl(named, F_GETFD) == 0) {
+    // Opened anew, a file would lose its position and that it appends.
+    file_ = Descriptor(fcntl(named, F_DUPFD_CLOEXEC, 0));
+  } else {
+    errno = EBADF;  // it is closed, or closes on exec and so was not handed to this program
+  }
+  if (!file_ || (access == Access::kOwnerOnly && !make_private_if_empty(file_.get()))) fail();
   if (!widen_pipe(file_.get())) return;
   // A description of our own can be non-blocking, for interrupts, without disturbing the shell's.
   Descriptor own(open(link_to(file_.get()).c_str(), O_WRONLY | O_CLOEXEC | O_NONBLOCK));
@@ -99,13 +117,15 @@ void Output::open_stream(const std::string& path) {
 }
 
 void Output::open_temporary(Access access) {
-  const mode_t mode = access == Access::kOwnerOnly ? 0600 : 0666;
+  mode_t mode = access == Access::kOwnerOnly ? 0600 : 0666;
+  if (struct stat old{}; stat(path_.c_str(), &old) == 0) mode &= old.st_mode;
   file_ = Descriptor(open(folder_of(path_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
   if (file_) return;
   const std::string name = temporary_beside(path_);
   file_ = Descriptor(open(name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
   if (!file_) fail();
   temporary_ = name;
+  narrow_to_replaced(file_.get(), path_);  // others can see this one; flush() reports a failure
 }
 
 void Output::write_from(ByteView bytes, size_t& written) {
@@ -157,18 +177,50 @@ void Output::end_at_a_line(ByteView lines, size_t written) {
 }
 
 void Output::flush() {
-  if (!path_.empty() && fdatasync(file_.get()) != 0) fail();
+  if (!path_.empty() && !narrow_to_replaced(file_.get(), path_)) fail();
+  if (!sync_to_disk(file_.get())) fail();
 }
 
 void Output::commit() {
+  flush();
   if (path_.empty()) return;
+  give_name();
+  sync_folder();
+}
+
+void Output::commit(SyncGroup& group) {
+  struct stat status {};
+  // A crash must not leave an empty file in place of an old one.
+  if (path_.empty() || stat(path_.c_str(), &status) == 0) flush();
+  if (path_.empty()) return;
+  give_name();
+  if (fstat(file_.get(), &status) != 0) fail();
+  group.file_systems_.try_emplace(status.st_dev, std::move(file_));
+}
+
+void SyncGroup::sync() {
+  for (const auto& [device, file] : std::exchange(file_systems_, {})) {
+    if (syncfs(file.get()) == 0) continue;
+    throw InputError(join("cannot put the outputs on the disk: ", std::strerror(errno)));
+  }
+}
+
+// A folder that may be written but not read is synced with all of its file system.
+void Output::sync_folder() {
+  const Descriptor folder(open(folder_of(path_).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (folder ? !sync_to_disk(folder.get()) : syncfs(file_.get()) != 0) fail();
+}
+
+void Output::give_name() {
   const std::string source = temporary_.empty() ? link_to(file_.get()) : temporary_;
   const auto link_as = [&](const std::string& name) {
     return linkat(AT_FDCWD, source.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
   };
-  if (link_as(path_)) return;
+  if (link_as(path_)) {
+    if (!temporary_.empty()) unlink(std::exchange(temporary_, {}).c_str());
+    return;
+  }
   if (errno == EEXIST && !overwrite_) throw already_exists(name_);
-  flush();  // a crash must not leave an empty file in place of the old one
   if (temporary_.empty()) {
     const std::string name = temporary_beside(path_);
     if (!link_as(name)) fail();

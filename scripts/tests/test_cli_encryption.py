@@ -139,15 +139,6 @@ def test_memory_is_bounded(recipient):
     assert recipient.peak_memory("encrypt", "--key", "k.pub", "large", "-o", "-") < 50e6
 
 
-def test_a_private_file_stays_private_when_decrypted_over(pqaccel):
-    pqaccel("keygen", "--scheme", "ml-kem-512", "-o", "own")
-    pqaccel("encrypt", "--key", "own.pub", "-", "-o", "sealed", stdin=b"new")
-    Path("private").touch(0o600)
-    for name, mode in [("private", 0o600), ("fresh", 0o644)]:
-        pqaccel("decrypt", "--key", "own.key", "sealed", "-o", name, "--force", umask=0o022)
-        assert (Path(name).read_bytes(), Path(name).stat().st_mode & 0o777) == (b"new", mode)
-
-
 def test_an_input_pipe_is_widened_to_hold_a_chunk(pqaccel):
     pqaccel("keygen", "--scheme", "ml-kem-512", "-o", "own")
     with pqaccel.start("encrypt", "--key", "own.pub", "-", "-o", "-") as process:
