@@ -34,7 +34,6 @@ class Convert final : public Command {
     if (secret && writes_terminal(output_)) {
       throw InputError("this is a secret key; send it to a file or a pipe, not a terminal");
     }
-    refuse_same_file(key_, output_);
     Output output(output_, settings.force,
                   secret ? Output::Access::kOwnerOnly : Output::Access::kPublic);
     key.scheme = &scheme;

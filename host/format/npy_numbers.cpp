@@ -33,7 +33,10 @@ class NpyNumbers final : public NumberReader {
   }
 
   bool next(Number& number) override {
-    if (index_ == count_) return false;
+    if (index_ == count_) {
+      if (uint8_t more = 0; input_.read(&more, 1) == 0) return false;
+      refuse("more follows its array; save all the numbers as one array");
+    }
     if (used_ == buffer_.size()) {
       buffer_.resize(std::min<uint64_t>(kBufferBytes / width_, count_ - index_) * width_);
       read_exactly(buffer_.data(), buffer_.size());

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 from program import CPU, SEED
 
@@ -61,3 +62,10 @@ def test_a_small_count_does_not_hide_decimal_commas(pqaccel, count):
     assert "line 2: this is a table" in line
     for text in (b"0,5,1\n", b"0\n5\n1\n"):
         assert len(pqaccel(*CENTERS, "-", "--count", count, stdin=text).stdout.split()) == count
+
+
+def test_a_second_array_in_a_npy_file_is_not_dropped(pqaccel):
+    with Path("f").open("wb") as file:
+        np.save(file, [5, 7])
+        np.save(file, [9])
+    assert "more follows its array" in pqaccel.refusal(*CENTERS, "f")
