@@ -69,6 +69,9 @@ class Batch final : public Command {
     if (op == Op::kKeygen && (key_ || !has_scheme)) {
       throw InputError("batch keygen takes --scheme NAME, and no --key");
     }
+    if (op == Op::kKeygen && writes_terminal("-")) {
+      throw InputError("secret keys are not for a terminal; send them to a file or a pipe");
+    }
     if (!key_ && !has_scheme) {
       throw InputError("give --key FILE, or --scheme NAME and a key in each line");
     }

@@ -63,6 +63,13 @@ def test_secrets_on_standard_output_are_private(user, command, expected):
     assert mode("out") == expected and Path("out").stat().st_size != 0
 
 
+def test_a_batch_of_secret_keys_is_not_shown_on_a_terminal(pqaccel):
+    screen, terminal = os.openpty()
+    with os.fdopen(screen), os.fdopen(terminal) as stdout:
+        line = pqaccel.refusal("batch", "keygen", "--scheme", "ml-kem-512", stdout=stdout)
+    assert "not for a terminal" in line
+
+
 @pytest.mark.parametrize(
     "command",
     [(*ENCRYPT, "f", "-o"), ("sign", "--key", "d.key", "f", "-o"), (*SAMPLE, "--trace")],
