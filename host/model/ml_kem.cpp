@@ -67,6 +67,12 @@ MlKemKernel ml_kem_decaps(const MlKemSet& set, ByteView dk) {
                        sizeof(layout::MlKemResult));
 }
 
+MlKemKernel ml_kem_decaps_trying_keys(const MlKemSet& set) {
+  return ml_kem_kernel(set, {}, nullptr, routines<MlKemRoutines>().decaps_trying_keys,
+                       set.mode.dk_bytes() + set.mode.ciphertext_bytes(),
+                       sizeof(layout::MlKemResult));
+}
+
 bool ml_kem_ek_is_reduced(const MlKemSet& set, ByteView ek) {
   return routines<MlKemRoutines>().ek_is_reduced(ml_kem_shape(set.mode), ek.data());
 }

@@ -36,6 +36,10 @@ MlKemKernel ml_kem_keygen(const MlKemSet& set);
 MlKemKernel ml_kem_encaps(const MlKemSet& set, ByteView ek);
 MlKemKernel ml_kem_decaps(const MlKemSet& set, ByteView dk);
 
+// For the CPU alone: each record brings its key, which is also invalid if it is not reduced or does
+// not decrypt what its public key encrypts. The matrix is expanded once for both jobs.
+MlKemKernel ml_kem_decaps_trying_keys(const MlKemSet& set);
+
 // The modulus check and the hash check (sections 7.2 and 7.3), on a key of the set's length.
 bool ml_kem_ek_is_reduced(const MlKemSet& set, ByteView ek);
 bool ml_kem_dk_has_its_digest(const MlKemSet& set, ByteView dk);

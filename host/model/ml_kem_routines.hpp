@@ -20,6 +20,7 @@ struct MlKemKey {
   MlKemVector t, s;
   uint8_t digest[layout::kMlKemSeedBytes], z[layout::kMlKemSeedBytes];
   bool valid;
+  bool reduced;  // s and t both; secret until it is revealed
 };
 
 struct MlKemShape {
@@ -40,7 +41,7 @@ struct MlKemRoutines {
 
   Expand expand_ek, expand_dk;
   Check ek_is_reduced, dk_has_its_digest;
-  Run keygen, encaps, decaps;
+  Run keygen, encaps, decaps, decaps_trying_keys;
 
   static const MlKemRoutines portable, avx2, avx512;
 };

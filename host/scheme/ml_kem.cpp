@@ -1,6 +1,8 @@
 // ML-KEM's items as kernel records.
 #include "host/model/ml_kem.hpp"
 
+#include <algorithm>
+
 #include "host/base/text.hpp"
 #include "host/run/cpu_backend.hpp"
 #include "host/scheme/scheme.hpp"
@@ -137,14 +139,28 @@ class Decapsulation final : public KeyedOperation {
  public:
   Decapsulation(const Scheme& scheme, const MlKemSet& set, ByteView dk)
       : KeyedOperation(scheme, set, Op::kDecaps, dk), keygen_(set) {
-    if (key_per_item_) encaps_.emplace(scheme, set, ByteView());
+    if (!key_per_item_) return;
+    encaps_.emplace(scheme, set, ByteView());
+    trying_job_ = job_of(set, Op::kDecaps, model::ml_kem_decaps_trying_keys(set));
   }
 
   void apply(Executor& executor, const Items& items) const override {
     const Items well_sized =
         with_length(with_well_sized_keys(items), Field::kCiphertext, set_.mode.ciphertext_bytes(),
                     join("ciphertext of ", set_.name));
-    decapsulate(executor, key_per_item_ ? with_sound_keys(executor, well_sized) : well_sized);
+    const auto is_expanded = [&](const Item* item) {
+      return (*item)[kind_].size() != kKeySeedBytes;
+    };
+    if (!key_per_item_ || std::none_of(well_sized.begin(), well_sized.end(), is_expanded)) {
+      return decapsulate(executor, job_, well_sized);
+    }
+    // The model can try a key as it decapsulates; a kernel needs that done beforehand.
+    if (!executor.runs_model()) {
+      return decapsulate(executor, job_, with_sound_keys(executor, well_sized));
+    }
+    decapsulate(executor, trying_job_, well_sized);
+    const Items failed = select(well_sized, [](const Item& item) { return !item.error.empty(); });
+    decapsulate(executor, job_, with_sound_keys(executor, failed));  // which names the cause
   }
 
   // The other items get their errors. An expanded key must be reduced, pass the kernel's hash
@@ -186,7 +202,7 @@ class Decapsulation final : public KeyedOperation {
     encaps_->apply(executor, reduced);
     std::vector<SecretBytes> sent;
     for (Item* trial : reduced) sent.push_back(std::move((*trial)[Field::kSharedSecret]));
-    decapsulate(executor, reduced);
+    decapsulate(executor, job_, reduced);
     for (size_t i = 0; i < reduced.size(); ++i) {
       Item& trial = *reduced[i];
       if (trial.error.empty() && !equal(trial[Field::kSharedSecret], sent[i])) {
@@ -195,7 +211,7 @@ class Decapsulation final : public KeyedOperation {
     }
   }
 
-  void decapsulate(Executor& executor, const Items& well_sized) const {
+  void decapsulate(Executor& executor, const Job& job, const Items& well_sized) const {
     const auto has_seed = [&](const Item& item) {
       return key_per_item_ && item[kind_].size() == kKeySeedBytes;
     };
@@ -207,7 +223,7 @@ class Decapsulation final : public KeyedOperation {
 
     size_t used = 0;
     run_items<uint8_t, uint8_t>(
-        executor, job_, well_sized,
+        executor, job, well_sized,
         [&](const Item& item, uint8_t& in) {
           const ByteView dk =
               has_seed(item) ? ByteView(&dks[dk_bytes * used++], dk_bytes) : ByteView(item[kind_]);
@@ -218,7 +234,8 @@ class Decapsulation final : public KeyedOperation {
   }
 
   KeyGeneration keygen_;
-  std::optional<Encapsulation> encaps_;  // tries the keys that items bring
+  std::optional<Encapsulation> encaps_;  // these two try the keys that items bring
+  Job trying_job_;
 };
 
 SchemeInfo info_of(const MlKemSet& set) {

@@ -74,9 +74,26 @@ void expand_dks(Work& work, const MlKemShape& shape, Source dks, MlKemKey* keys,
   expand_eks(work, shape, dks + shape.vector_bytes, keys, count);
   for (size_t item = 0; item < count; ++item) {
     MlKemKey& key = keys[item];
-    decode_vector(shape.rank, dks[item], key.s);
+    key.reduced = key.valid & decode_vector(shape.rank, dks[item], key.s);
     std::memcpy(key.z, dks[item] + shape.dk_bytes - kSeedBytes, kSeedBytes);
     key.valid = holds_digest(shape, dks[item], key.digest);
+  }
+}
+
+// A key is valid only if it also decrypts a fixed encryption to itself.
+void expand_and_try_dks(Work& work, const MlKemShape& shape, Source dks, MlKemKey* keys,
+                        size_t count) {
+  static constexpr uint8_t kZeros[kSeedBytes + kCodecSlack] = {};
+  expand_dks(work, shape, dks, keys, count);
+  work.pke.draw_noise(shape.eta1, shape.rank, shape.rank + 1, kZeros, 0, 1);
+  uint8_t* message = work.seeds[0].message;
+  for (size_t item = 0; item < count; ++item) {
+    MlKemKey& key = keys[item];
+    work.pke.encrypt(shape, key, 0, kZeros, work.ciphertext);
+    work.pke.decrypt(shape, key, work.ciphertext, message);
+    uint32_t changed = 0;
+    for (size_t at = 0; at < kSeedBytes; ++at) changed |= message[at];
+    if (reveal(changed | (uint32_t{key.reduced} - 1))) key.valid = false;
   }
 }
 
@@ -215,13 +232,18 @@ void decaps(const MlKemPlan& plan, const uint8_t* in, uint8_t* out, size_t total
   run_groups(plan, in, out, total, plan.dk_bytes, expand_dks, decapsulate);
 }
 
+void decaps_trying_keys(const MlKemPlan& plan, const uint8_t* in, uint8_t* out, size_t total) {
+  run_groups(plan, in, out, total, plan.dk_bytes, expand_and_try_dks, decapsulate);
+}
+
 constexpr MlKemRoutines kRoutines{expand_one<expand_eks>,
                                   expand_one<expand_dks>,
                                   ek_is_reduced,
                                   dk_has_its_digest,
                                   keygen,
                                   encaps,
-                                  decaps};
+                                  decaps,
+                                  decaps_trying_keys};
 
 }  // namespace
 }  // namespace PQACCEL_UNIT::ml_kem

@@ -38,8 +38,8 @@ TEST(ConstantTime, MlKemKeyGeneration) {
   });
 }
 
-// Neither declassifies anything. The control is a secret public key, whose matrix is rejection
-// sampled.
+// Only the trial of a key declassifies anything: its verdict. The control is a secret public key,
+// whose matrix is rejection sampled.
 TEST(ConstantTime, MlKemEncapsulationAndDecapsulation) {
   const Bytes message = random_bytes(32, 2);
   mark_secret(message);
@@ -61,7 +61,13 @@ TEST(ConstantTime, MlKemEncapsulationAndDecapsulation) {
         }
       };
       EXPECT_EQ(count_leaks_without_declassifying(exchange), 0u);
+      const auto try_key = [&] {
+        run_kem(ml_kem_decaps_trying_keys(set), {dk, Bytes(set.mode.ciphertext_bytes())});
+        ml_kem_dk_is_reduced(set, dk);
+      };
+      EXPECT_EQ(count_leaks(try_key), 0u);
       if (&set != kMlKemSets) continue;
+      EXPECT_GT(count_leaks_without_declassifying(try_key), 0u);
       mark_secret(ek);
       EXPECT_GT(count_leaks([&] { ml_kem_encaps(set, ek); }), 0u);
     }
