@@ -11,11 +11,23 @@ from numpy.typing import ArrayLike, NDArray
 BytesLike = bytes | bytearray | memoryview | NDArray[np.uint8]
 
 
+def require_unmasked(name: str, values: object) -> None:
+    """numpy's conversions drop a mask, also of an array within a list, and use what it hid."""
+    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked entries; pass its compressed() or filled(...)")
+    if isinstance(values, list | tuple):
+        nested = (np.ma.MaskedArray, list, tuple)
+        if any(issubclass(kind, nested) for kind in set(map(type, values))):
+            for value in values:
+                require_unmasked(name, value)
+
+
 def integer(name: str, value: SupportsIndex, least: int = 0, most: int = 2**63 - 1) -> int:
     try:
         number = operator.index(value)
     except TypeError:
         raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
+    require_unmasked(name, value)
     if number < least:
         raise ValueError(f"{name} must be at least {least}, not {number}")
     if number > most:
@@ -50,6 +62,7 @@ def byte_string(name: str, value: BytesLike) -> bytes:
     if view is None or view.itemsize != 1 or not view.ndim:
         kind = f"an array of {value.dtype}" if isinstance(value, np.ndarray) else None
         raise TypeError(f"{name} must be bytes, not {kind or type(value).__name__}")
+    require_unmasked(name, value)
     return bytes(view)
 
 
@@ -84,6 +97,7 @@ def distribution(
 def integers(name: str, values: ArrayLike) -> NDArray[np.integer[Any]]:
     """32-bit or 64-bit integers, adjacent along the last axis: the caller's own if they are."""
     array = np.asarray(values)
+    require_unmasked(name, values)
     if array.dtype.kind not in "iub" and array.size:
         raise TypeError(f"{name} must hold integers of up to 64 bits, not {array.dtype}")
     if array.dtype.kind not in "iu" or array.itemsize < 4:
@@ -97,6 +111,7 @@ def integers(name: str, values: ArrayLike) -> NDArray[np.integer[Any]]:
 
 def reals(name: str, values: ArrayLike) -> NDArray[np.float64]:
     array = np.asarray(values)
+    require_unmasked(name, values)
     if array.dtype.kind not in "iuf":
         raise TypeError(f"{name} must be a number or an array of numbers, not {array.dtype}")
     return np.require(array, np.float64, "A")
@@ -109,6 +124,7 @@ def output(
         return np.empty(shape, np.int32)
     if not isinstance(out, np.ndarray) or out.dtype != np.int32:
         raise TypeError("out must be a numpy array of int32")
+    require_unmasked("out", out)
     if out.shape != shape:
         raise ValueError(f"out has shape {out.shape}, and the result {shape}")
     if not out.flags.carray:

@@ -5,6 +5,7 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pqaccel._arguments import require_unmasked
 from pqaccel.glitch.gaussian import Gaussian, Integers, Reals
 from pqaccel.glitch.order import BATCH
 from pqaccel.glitch.report import Report
@@ -66,16 +67,17 @@ def tally_of(
 
 
 def _reals(name: str, data: ArrayLike) -> Reals:
-    if not np.iscomplexobj(data):  # numpy would drop the imaginary parts
+    is_complex = np.iscomplexobj(data)  # numpy would drop the imaginary parts
+    require_unmasked(name, data)
+    if not is_complex:
         with suppress(TypeError, ValueError, OverflowError):
             return np.asarray(data, float)
     raise ValueError(f"{name} must be a real number, or an array of them")
 
 
 def _integers(name: str, data: ArrayLike) -> Integers:
-    if np.ma.is_masked(data):
-        raise ValueError(f"{name} has masked entries; pass its compressed()")
     array = np.asarray(data).ravel()
+    require_unmasked(name, data)
     if array.dtype.kind not in "iuf":
         raise ValueError(f"{name} must be 64-bit integers, not {array.dtype}")
     with np.errstate(invalid="ignore"):
