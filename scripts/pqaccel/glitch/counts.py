@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.special import ndtri, xlogy
+from scipy.special import chdtr, ndtri, xlogy
 
 from pqaccel.glitch.expectation import Expectation
 from pqaccel.glitch.gaussian import RESIDUES, Gaussian, Reals
@@ -18,6 +18,16 @@ def chi_square(expectation: Expectation, cells: Reals) -> Check:
     expected = expectation.samples * expectation.bin_mass
     statistic, p = pearson(expectation.pool(cells), expected)
     return Check("chi-square", statistic, len(expected) - 1, p, f"{len(expected):,} bins", 10)
+
+
+def too_good(expectation: Expectation, cells: Reals) -> Check:
+    """Counts that lie nearer their expectations than chance leaves them, as from a quota."""
+    expected = expectation.samples * expectation.bin_mass
+    misses, freedom = np.abs(expectation.pool(cells) - expected), len(expected) - 1
+    # Counts are whole, and with few bins even the best fit is common: so each gets half a sample.
+    p = float(chdtr(freedom, ((misses + 0.5) ** 2 / expected).sum()))
+    statistic = float((misses**2 / expected).sum())
+    return Check("too good a fit", statistic, freedom, p, "chi-square's lower tail")
 
 
 def residuals(expectation: Expectation, cells: Reals) -> Reals:

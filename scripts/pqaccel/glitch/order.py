@@ -13,6 +13,7 @@ from pqaccel.glitch.report import POWER, Check, Limit
 MAX_LAG = 1024
 TRANSFORM = 2**16
 BATCH = TRANSFORM - MAX_LAG  # the most samples that either test takes at once
+WINDOW_BITS = 107  # of min-entropy: 2^40 samples hold two equal windows once in 2^25 runs
 
 Hashes = NDArray[np.uint64]
 
@@ -57,51 +58,91 @@ class SerialCorrelation:
 class RepeatedBlocks:
     """Finds a run of samples that comes twice, at any distance and alignment.
 
+    The steps between samples show a copy that is reversed, negated or shifted too, and the
+    magnitudes one that has other signs.
+    """
+
+    def __init__(self, likeliest: float, signed: bool) -> None:
+        self._steps = _Windows(likeliest)
+        self._magnitudes = _Windows(2 * likeliest) if signed else None
+        self._last: Integers = np.zeros(0, np.int64)
+        self._samples = 0
+
+    def add(self, offsets: Integers) -> None:
+        """`offsets` are from the centre, in any unit."""
+        self._steps.add(np.diff(offsets, prepend=self._last))
+        if self._magnitudes:
+            self._magnitudes.add(np.abs(offsets))
+        self._last = offsets[-1:]
+        self._samples += len(offsets)
+
+    def check(self) -> Check:
+        for windows, what in ((self._steps, "samples"), (self._magnitudes, "magnitudes")):
+            if windows and (repeat := windows.repeat()):
+                p = 4 * self._samples**2 / 2**WINDOW_BITS  # each pair, in 4 forms of 2 series
+                detail = "{} from number {:,} come again from {:,}".format(what, *repeat)
+                return Check("repeated blocks", 1, 0, p, detail)
+        return Check("repeated blocks", 0, 0, 1, f"runs of {self._steps.window + 1} samples")
+
+    def limit(self) -> Limit:
+        size = self._steps.shortest_visible() + 1
+        return Limit("repeat", size, f"a run of {size:,} samples that comes twice")
+
+
+class _Windows:
+    """Finds two windows of a series that lie apart and are equal, up to direction and sign.
+
     Every window is hashed. Past CAPACITY windows only those with the smallest hashes are kept,
     which picks the same ones from both copies of a run.
     """
 
-    WINDOW_BITS = 104  # of min-entropy: 2^40 samples hold two equal windows once in 2^25 runs
     CAPACITY = 2**19
     BASES = (0x9E3779B97F4A7C15, 0xD1342543DE82EF95)
 
     def __init__(self, likeliest: float) -> None:
-        self.window = math.ceil(self.WINDOW_BITS / -math.log2(likeliest))
+        self.window = math.ceil(WINDOW_BITS / -math.log2(likeliest))
         self._powers = [[self._powers_of(x) for x in (b, pow(b, -1, 2**64))] for b in self.BASES]
         self._carried: Hashes = np.zeros(0, np.uint64)
-        self._samples = 0
+        self._length = 0
         self._halvings = 0
         self._kept: list[Hashes] = []  # rows: two hashes, and the window's position
         self._repeat: tuple[int, int] | None = None
 
-    def add(self, values: Integers) -> None:
-        run = np.concatenate([self._carried, values.view(np.uint64)])
-        start = self._samples - len(self._carried)
-        self._samples += len(values)
+    def add(self, series: Integers) -> None:
+        run = np.concatenate([self._carried, series.view(np.uint64)])
+        start = self._length - len(self._carried)
+        self._length += len(series)
         self._carried = run[1 - self.window :]
         if self._repeat or len(run) < self.window:
             return
-        first, second = (self._hashes(run, *powers) for powers in self._powers)
+        first = self._hashes(run, slice(len(run) - self.window + 1), *self._powers[0])
         (chosen,) = np.nonzero(first <= self._largest_kept())
-        positions = (chosen + start).astype(np.uint64)
-        self._kept.append(np.stack([first[chosen], second[chosen], positions]))
+        second = self._hashes(run, chosen, *self._powers[1])
+        self._kept.append(np.stack([first[chosen], second, (chosen + start).astype(np.uint64)]))
         if sum(part.shape[1] for part in self._kept) > self.CAPACITY:
-            self._search()
+            self.repeat()
             self._halvings += 1
             self._kept = [part[:, part[0] <= self._largest_kept()] for part in self._kept]
 
-    def check(self) -> Check:
-        self._search()
-        if not self._repeat:
-            return Check("repeated blocks", 0, 0, 1, f"runs of {self.window} samples")
-        p = self._samples**2 / 2 ** (self.WINDOW_BITS + 1)
-        detail = "samples from number {:,} come again from {:,}".format(*self._repeat)
-        return Check("repeated blocks", 1, 0, p, detail)
+    def repeat(self) -> tuple[int, int] | None:
+        """Where the two windows start, counting from 1."""
+        if self._repeat or not self._kept:
+            return self._repeat
+        self._kept = [np.concatenate(self._kept, axis=1)]
+        if np.diff(np.sort(self._kept[0][1])).all():
+            return None
+        _, firsts, groups = np.unique(self._kept[0][1], return_index=True, return_inverse=True)
+        (hashes, _, positions), earliest = self._kept[0], firsts[groups]
+        # Windows that overlap mirror each other far more often, so they do not count.
+        equal = (hashes == hashes[earliest]) & (positions - positions[earliest] > self.window)
+        if equal.any():
+            at = np.argmax(equal)
+            self._repeat = int(positions[earliest[at]]) + 1, int(positions[at]) + 1
+        return self._repeat
 
-    def limit(self) -> Limit:
+    def shortest_visible(self) -> int:
         spacing = -math.log(1 - POWER) * 2**self._halvings if self._halvings else 0
-        size = self.window + math.ceil(spacing)
-        return Limit("repeat", size, f"a run of {size:,} samples that comes twice")
+        return self.window + math.ceil(spacing)
 
     def _powers_of(self, base: int) -> Hashes:
         return np.cumprod(np.full(BATCH + self.window, base, np.uint64), dtype=np.uint64)
@@ -109,21 +150,14 @@ class RepeatedBlocks:
     def _largest_kept(self) -> np.uint64:
         return np.uint64((2**64 - 1) >> self._halvings)
 
-    def _hashes(self, run: Hashes, powers: Hashes, inverses: Hashes) -> Hashes:
-        """Each window as a polynomial with no constant term, modulo 2^64."""
+    def _hashes(
+        self, run: Hashes, starts: slice | NDArray[np.intp], powers: Hashes, inverses: Hashes
+    ) -> Hashes:
+        """Each window as a polynomial modulo 2^64: the least of its two directions and signs."""
         sums = np.zeros(len(run) + 1, np.uint64)
-        np.cumsum(run * powers[: len(run)], out=sums[1:])
-        windows = sums[self.window :] - sums[: -self.window]
-        return np.asarray(windows * inverses[1 : len(windows) + 1])
-
-    def _search(self) -> None:
-        if self._repeat or not self._kept:
-            return
-        self._kept = [np.concatenate(self._kept, axis=1)]
-        if np.diff(np.sort(self._kept[0][1])).all():
-            return
-        rows = self._kept[0][:, np.argsort(self._kept[0][1], kind="stable")]
-        (equal,) = np.nonzero((rows[:2, 1:] == rows[:2, :-1]).all(axis=0))
-        if len(equal):
-            at = equal[np.argmin(rows[2, equal + 1])]
-            self._repeat = int(rows[2, at]) + 1, int(rows[2, at + 1]) + 1
+        least = []
+        for weights, scales in ((powers, inverses), (inverses, powers[self.window - 1 :])):
+            np.cumsum(run * weights[: len(run)], out=sums[1:])
+            hashes = (sums[self.window :][starts] - sums[starts]) * scales[starts]
+            least.append(np.minimum(hashes, -hashes))
+        return np.asarray(np.minimum(*least) * powers[0])  # the product is uniform again

@@ -127,7 +127,9 @@ class Report:
         threshold = threshold_for(findings.checks)
         lines += ["", f"A test fails below p = {threshold:.2g}; those marked - have no vote."]
         if findings.shape == "histogram":
-            lines.append("A histogram has no order, so correlation and repeats were not tested.")
+            lines.append(
+                "A histogram has no order, so correlation, drift and repeats were not tested."
+            )
         if self.passed:
             lines.append(
                 f"The smallest faults that this many samples show, {POWER:.0%} of the time:"

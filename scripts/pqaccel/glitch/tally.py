@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from pqaccel.glitch import counts
+from pqaccel.glitch.drift import Drift
 from pqaccel.glitch.expectation import Expectation
 from pqaccel.glitch.gaussian import RESIDUES, Gaussian, Integers, Reals
 from pqaccel.glitch.limits import distribution_limits
@@ -59,6 +60,7 @@ class HistogramTally:
         ]
         return [
             *sorted(numbered, key=lambda check: check.number or 0),
+            counts.too_good(expectation, cells),
             counts.worst_bin(expectation, cells, *self.scale),
             counts.far_tail(expectation, cells),
             *self._checks_of_values(expectation.samples),
@@ -103,10 +105,16 @@ class OrderedTally(HistogramTally):
     def __init__(self, target: Gaussian, likeliest: float) -> None:
         super().__init__(target)
         self._serial = SerialCorrelation(target)
-        self._repeats = RepeatedBlocks(likeliest)
+        self._drift = Drift(target)
+        self._repeats = RepeatedBlocks(likeliest, signed=not target.half)
 
     def checks(self) -> list[Check]:
-        return [*super().checks(), self._serial.check(), self._repeats.check()]
+        return [*super().checks(), self._serial.check(), self._drift.check(), self._repeats.check()]
+
+    def _count_in_order(self, values: Integers) -> None:
+        cells = self._count(values, None)
+        self._serial.add(cells)
+        self._drift.add(cells)
 
     def _order_limits(self, threshold: float) -> list[Limit]:
         return [self._serial.limit(threshold), self._repeats.limit()]
@@ -119,8 +127,9 @@ class ListTally(OrderedTally):
         super().__init__(target, target.mode_mass)
 
     def extend(self, values: Integers) -> None:
-        self._serial.add(self._count(values, None))
-        self._repeats.add(values)
+        self._count_in_order(values)
+        # Twice the distance from the nearest point about which the integers are symmetric.
+        self._repeats.add(2 * self.target.offsets(values) + round(2 * self.target.gap))
 
     def _limits(self, threshold: float) -> list[Limit]:
         return super()._limits(threshold) + self._order_limits(threshold)

@@ -57,7 +57,7 @@ class TrapdoorTally(OrderedTally):
         offsets, fraction = SCORES.offsets(values) - nearest.astype(np.int64), centers - nearest
         whole = whole_weight(fraction, sigmas)
         z = normal_scores(offsets - fraction, sigmas, whole, self._dither.random(len(values)))
-        self._serial.add(self._count(np.rint(z * SCORES.sigma).astype(np.int64), None))
+        self._count_in_order(np.rint(z * SCORES.sigma).astype(np.int64))
         self._repeats.add(offsets)
         self._nearest_hits += int((offsets == 0).sum())
         self._nearest_expected += float((np.exp(-0.5 * (fraction / sigmas) ** 2) / whole).sum())
