@@ -1,16 +1,22 @@
 """Keys, and bytes that do not show themselves."""
 
 import errno
+import hmac
 import os
 from pathlib import Path
 from typing import NamedTuple, NoReturn
+
+import numpy as np
 
 from pqaccel import _native
 from pqaccel._arguments import BytesLike, byte_string, text
 
 
-class Secret(bytes):
-    """Bytes whose `repr` and `str` give only their length. Python cannot wipe them."""
+class Secret(np.bytes_):  # type: ignore[misc]
+    """Bytes whose `repr` and `str` give only their length. Python cannot wipe them.
+
+    numpy takes any other subclass of bytes for a number, and so could not compare them.
+    """
 
     __slots__ = ()
 
@@ -19,9 +25,29 @@ class Secret(bytes):
 
     __str__ = __repr__
 
+    def __eq__(self, other: object) -> bool:
+        """In constant time."""
+        if not isinstance(other, bytes | bytearray):
+            return NotImplemented
+        return hmac.compare_digest(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other if isinstance(other, bytes | bytearray) else NotImplemented
+
+    __hash__ = bytes.__hash__
+
+    def __bool__(self) -> bool:
+        return len(self) != 0
+
+    def __reduce__(self) -> tuple[type["Secret"], tuple[bytes]]:
+        """numpy's own would drop the type, and any zeros at the end."""
+        return Secret, (bytes(self),)
+
     def __int__(self) -> NoReturn:
-        """numpy calls it on a subclass of bytes, and the usual error would quote the secret."""
-        raise TypeError('for an array of secrets, use np.frombuffer(b"".join(secrets), np.uint8)')
+        """The usual error would quote the secret."""
+        raise TypeError('for an array of numbers, use np.frombuffer(b"".join(secrets), np.uint8)')
+
+    __float__ = __int__
 
 
 def _passphrase_bytes(passphrase: str | BytesLike | None) -> bytes | None:
