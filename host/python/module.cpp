@@ -3,11 +3,13 @@
 #include <nanobind/stl/vector.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 
 #include "host/base/install_tree.hpp"
 #include "host/base/interrupt.hpp"
 #include "host/base/text.hpp"
+#include "host/model/keystream_routines.hpp"
 #include "host/python/bindings.hpp"
 #include "host/run/options.hpp"
 
@@ -40,6 +42,17 @@ void set_seed(OpenSession& self, const std::optional<nb::bytes>& bytes) {
   Wiped<Seed> seed;
   std::memcpy(seed.data(), bytes->c_str(), sizeof(Seed));
   self.get().set_seed(&seed);
+}
+
+nb::bytes aes_ctr(const nb::bytes& key, const nb::bytes& iv, const nb::bytes& data) {
+  if (key.size() != 32 || iv.size() != 16 || data.size() > INT32_MAX) {
+    throw InputError("AES-256-CTR takes a key of 32 bytes, an IV of 16 and less than 2 GiB");
+  }
+  const ByteView in = view_of(data);
+  SecretBytes out(in.size());
+  model::library_aes_ctr(view_of(key).data(), iv.c_str(), out.data(), out.size());
+  std::transform(in.begin(), in.end(), out.begin(), out.begin(), std::bit_xor<uint8_t>());
+  return python_bytes(out);
 }
 
 class ReleasedGil {
@@ -103,6 +116,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): na
 
   module.attr("__version__") = PQACCEL_VERSION;
   module.def("install_root", [] { return python_bytes(install_root().native()); });
+  module.def("aes_ctr", aes_ctr);
   bind_keys(module);
 
   nb::class_<OpenSession> session(module, "Session");

@@ -68,10 +68,9 @@ class Tasks:
         piece, future = self._flying[0]
         outcome: Outcome = self._waiter.submit(future.result).result()
         self._flying.popleft()
-        if outcome.error is not None:
-            raise outcome.error
+        value = outcome.value(self._call)
         self._size = int(piece.count * TASK_SECONDS / max(outcome.seconds, TASK_SECONDS / 16))
-        return piece, outcome.value
+        return piece, value
 
     def cancel(self) -> None:
         futures = [future for _, future in self._flying]

@@ -6,16 +6,18 @@ Dask prints the arguments of a task that fails, so nothing that travels has a `r
 import asyncio
 import atexit
 import os
+import pickle
 import re
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from distributed import get_worker
 
 from pqaccel import _native
 from pqaccel._engine import Batch, Options
+from pqaccel._network import addresses_of, require_private
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,16 +42,33 @@ class Call:
     owner: str
     options: Options
     seed: bytes
+    secret: bool
+    result_key: bytes = field(default_factory=lambda: os.urandom(32))
     version: str = _native.__version__
 
 
 @dataclass(frozen=True, repr=False)
 class Outcome:
-    """An error comes back as a value, so that Dask does not log a caller's mistake."""
+    """An error comes back as a value, so that Dask does not log a caller's mistake.
 
-    value: Any = None
+    Dask may spill a task's result to disk, but never its arguments. So the value is encrypted,
+    under a key that is only in those.
+    """
+
+    sealed: bytes = b""
+    iv: bytes = b""
     seconds: float = 0
     error: Exception | None = None
+
+    @classmethod
+    def of(cls, call: Call, value: object, seconds: float) -> "Outcome":
+        iv = os.urandom(16)
+        return cls(_native.aes_ctr(call.result_key, iv, pickle.dumps(value)), iv, seconds)
+
+    def value(self, call: Call) -> Any:
+        if self.error is not None:
+            raise self.error
+        return pickle.loads(_native.aes_ctr(call.result_key, self.iv, self.sealed))
 
 
 # A process has one session, open between tasks, since a card holds one family at a time.
@@ -67,7 +86,7 @@ def perform(call: Call, piece: Batch | Blocks) -> Outcome:
             try:
                 start = time.monotonic()
                 value = piece.run(session)
-                return Outcome(value, time.monotonic() - start)
+                return Outcome.of(call, value, time.monotonic() - start)
             finally:
                 session.set_seed(None)
         except _native.DeviceError as error:
@@ -95,7 +114,10 @@ def _session_for(call: Call) -> _native.Session:
         raise ValueError(f"{_place()} has pqaccel {_native.__version__}, not {call.version}")
     if call.owner in _closed_owners:
         raise ValueError("the cluster is closed")
-    options = call.options._replace(devices=_devices())
+    if call.secret:  # this worker may have joined since the client looked
+        require_private(addresses_of(get_worker()))
+    on_cpu = call.options.backend.strip().lower() == "cpu"
+    options = call.options if on_cpu else call.options._replace(devices=_devices())
     if options not in _sessions:
         _close()
         _sessions[options] = _native.Session(*options)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from pqaccel import _native
 from pqaccel._arguments import BytesLike, byte_string, distribution, integer
 from pqaccel._engine import Batch, Engine, Results
+from pqaccel._network import cluster_addresses, require_private
 
 try:
     from distributed import Client
@@ -38,8 +39,8 @@ _PIECE_BYTES = 8 * 2**20  # of inputs and results; Dask warns of a task above 10
 class Cluster(Engine):
     """The workers of a `distributed.Client`, used as one `Accelerator` with these options.
 
-    Each worker takes its device from its own PQACCEL_DEVICE, 0 by default. Keys and seeds cross
-    Dask's network, so give it TLS. Closing this leaves the client open.
+    Each worker takes its device from its own PQACCEL_DEVICE, 0 by default. Secret work needs a
+    cluster that is on loopback or uses TLS. Closing this leaves the client open.
     """
 
     def __init__(
@@ -63,6 +64,7 @@ class Cluster(Engine):
         self._client = client
         self._seed = None if seed is None else byte_string("seed", seed)
         self._name = uuid.uuid4().hex
+        self._forked = False
 
     def histogram(
         self,
@@ -85,7 +87,8 @@ class Cluster(Engine):
             sampler, prng, precision, eta, sigma=sigma, center=center, sigma_min=sigma_min
         )
         tally = _Tally()
-        with self._turn(), self._tasks(_LEAST_BLOCKS, count, "samples") as tasks:
+        seeded = self._seed is not None  # the same seed may make keys
+        with self._turn(), self._tasks(_LEAST_BLOCKS, count, "samples", secret=seeded) as tasks:
             stream, number = self._stream(request)
             block_yield, next_block, merged_blocks = stream.block_yield, 0, 0
             while missing := count - tally.total:
@@ -108,7 +111,8 @@ class Cluster(Engine):
 
     def _execute(self, batch: Batch) -> Results:
         parts: list[Results] = []
-        with self._tasks(_LEAST_ITEMS, batch.count, "items") as tasks:
+        secret = batch.op != "verify" or (batch.key is not None and batch.key.is_secret)
+        with self._tasks(_LEAST_ITEMS, batch.count, "items", secret=secret) as tasks:
             if not batch.count:
                 tasks.submit(batch)  # it may still be refused
             first = 0
@@ -126,17 +130,27 @@ class Cluster(Engine):
         ]
         return columns, b"".join(verdicts)
 
-    def _tasks(self, least: int, total: int, unit: str) -> Tasks:
+    def _tasks(self, least: int, total: int, unit: str, *, secret: bool) -> Tasks:
+        if self._forked:
+            raise ValueError("a Dask client does not survive a fork; make a new one and a Cluster")
         if self._client.status == "closed":
             raise ValueError("the cluster's client is closed")
+        if secret:
+            require_private([self._client.scheduler.address])
+            require_private(self._client.run_on_scheduler(cluster_addresses))
         # One seed serves the whole call, so a task that Dask runs again gives the same result.
-        call = Call(self._name, self._options, self._seed or os.urandom(32))
+        seed = self._seed if secret and self._seed else os.urandom(32)
+        call = Call(self._name, self._options, seed, secret)
         return Tasks(self._client, call, least, total, unit)
+
+    def _after_fork(self) -> None:
+        super()._after_fork()
+        self._forked = True
 
     def _release(self) -> None:
         super()._release()
         self._seed = None
-        if self._client.status == "running":
+        if self._client.status == "running" and not self._forked:
             self._client.run(release, self._name, on_error="ignore")
 
 
