@@ -2,8 +2,10 @@
 
 #include "host/api/batch.hpp"
 #include "host/api/sample_arrays.hpp"
+#include "host/base/fork.hpp"
 #include "host/base/text.hpp"
 #include "host/run/options.hpp"
+#include "host/sampler/keystream.hpp"
 #include "host/scheme/key_file.hpp"
 #include "host/scheme/polymul.hpp"
 
@@ -83,6 +85,13 @@ struct Accelerator::State : Session {
 };
 
 Accelerator::Accelerator(Options options) {
+  // These are made at first use, and a child forked in the midst of that would wait for ever.
+  const ForkShield shield;
+  all_schemes();
+  all_samplers();
+  all_multipliers();
+  op_shapes();
+  generator_names();
   check_options(options);
   state_ = std::make_unique<State>(std::move(options));
 }

@@ -45,7 +45,7 @@ double seconds_from(const std::string& text) {
 
 void CommonOptions::declare(Arguments& arguments) {
   arguments.option("--backend", "NAME", backend_,
-                   "auto (a card if there is one, else cpu), fpga, hw_emu, sw_emu or cpu");
+                   "auto (a card if one is ready, else cpu), fpga, hw_emu, sw_emu or cpu");
   arguments.option("--api", "NAME", api_, "The way into XRT: xrt (default) or opencl");
   arguments.option("--xclbin", "PATH", xclbin_, "Use this xclbin, not the one built with pqaccel");
   arguments.option("--device", "N[,N...]", devices_, "The cards that share the work (default 0)");
@@ -54,7 +54,7 @@ void CommonOptions::declare(Arguments& arguments) {
   arguments.option("--seed", "HEX", seed_,
                    "32 bytes in place of OS randomness, for repeatable runs");
   arguments.option("--trace", "FILE", trace_, "Write a timeline in the Chrome trace format");
-  arguments.flag("--check", check_, "Compare every device result with the software model");
+  arguments.flag("--check", check_, "Compare every result with an independent path");
   arguments.flag("--json", json_, "Write reports as JSON");
   arguments.flag("--force", force_, "Overwrite existing output files");
 }
@@ -66,6 +66,7 @@ Settings CommonOptions::settings() const {
   if (xclbin_ == "") throw InputError("--xclbin needs a path");
   options.xclbin = xclbin_.value_or("");
   if (devices_) options.devices = device_list(*devices_);
+  if (devices_ && options.backend == BackendKind::kAuto) options.backend = BackendKind::kFpga;
   if (threads_) options.threads = integer_option("--threads", *threads_, 1, kMaxThreads);
   if (timeout_) options.timeout_seconds = seconds_from(*timeout_);
   if (seed_) options.seed = seed_from(*seed_);

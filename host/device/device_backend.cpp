@@ -33,6 +33,7 @@ class DeviceBackend : public Backend {
   }
 
   Executor& executor(size_t index) override {
+    require_not_forked();  // before any lock, which a thread of the parent may hold
     const std::lock_guard lock(mutex_);
     return executors_->try_emplace(index, pool_, index).first->second;
   }

@@ -13,6 +13,9 @@ namespace pqaccel::device {
 // Whether the kernel driver has bound a card. It does not load XRT, so it is quick.
 bool card_present();
 
+// What has yet to be installed or built before a card can run `family`; empty if nothing.
+std::string missing_for_card(std::string_view family);
+
 // options.backend is kFpga, kHwEmu or kSwEmu.
 std::unique_ptr<Backend> open_device_backend(const Options& options, std::string_view family);
 

@@ -1,17 +1,9 @@
 #include "host/device/device_executor.hpp"
 
-#include <openssl/crypto.h>
-
-#include "host/base/interrupt.hpp"
 #include "host/device/launch_size.hpp"
+#include "host/run/check.hpp"
 
 namespace pqaccel::device {
-namespace {
-
-// The model's results are made in pieces of about this size.
-constexpr size_t kComparedBytes = size_t{128} << 10;
-
-}  // namespace
 
 const ComputeUnit& DeviceExecutor::unit_for(const Job& job) const {
   const std::vector<ComputeUnit>& units = pool_.image().units_of(job.kernel);
@@ -74,25 +66,14 @@ const uint8_t* DeviceExecutor::launch(const Job& job, size_t count, size_t first
   return out;
 }
 
-// Records may be secret, so the comparison takes the same time wherever they differ.
 void DeviceExecutor::compare(const Job& job, Launcher& launcher, const uint8_t* out, size_t count,
                              size_t first) {
-  const timeline::Span span("check", {"items", count});
-  const size_t piece = std::clamp<size_t>(kComparedBytes / job.out_bytes, 1, count);
-  SecretBytes expected(piece * job.out_bytes);
-  for (size_t item = 0; item < count; ++item) {
-    if (item % piece == 0) {
-      throw_if_interrupted();
-      job.model(launcher.input() + item * job.in_bytes, expected.data(),
-                std::min(piece, count - item));
-    }
-    const uint8_t* wanted = expected.data() + item % piece * job.out_bytes;
-    if (CRYPTO_memcmp(out + item * job.out_bytes, wanted, job.out_bytes) == 0) continue;
-    throw Mismatch(first + item, "the result of " + unit_for(job).instance + " on " +
+  const auto wrong = first_wrong_record(job, job.model, launcher.input(), out, count);
+  if (!wrong) return;
+  throw Mismatch(first + *wrong, "the result of " + unit_for(job).instance + " on " +
                                      launcher.device().name() +
                                      " differs from the software model's; use --backend cpu, and "
                                      "run `pqaccel selftest` on this device and xclbin");
-  }
 }
 
 }  // namespace pqaccel::device

@@ -8,6 +8,10 @@ namespace pqaccel::device {
 
 std::string image_folder(const Target& target) { return xclbin_folder() / target.name; }
 
+std::string default_image_path(const Target& target, std::string_view family) {
+  return image_folder(target) + "/" + std::string(family) + ".xclbin";
+}
+
 std::string build_advice(const Target& target) {
   std::string advice = std::string("build it with `") + target.make_command + "`";
   if (!is_installed()) return advice;
@@ -17,7 +21,7 @@ std::string build_advice(const Target& target) {
 Image::Image(const Target& target, std::string_view family, const std::string& named_path)
     : target_(target),
       named_(!named_path.empty()),
-      path_(named_ ? named_path : image_folder(target) + "/" + std::string(family) + ".xclbin") {
+      path_(named_ ? named_path : default_image_path(target, family)) {
   XclbinContents contents;
   try {
     bytes_ = read_xclbin(path_);

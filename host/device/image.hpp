@@ -43,6 +43,7 @@ class Image {
 
 // Where a target's default xclbins are.
 std::string image_folder(const Target& target);
+std::string default_image_path(const Target& target, std::string_view family);
 
 // For messages: "build it with ...", for a default xclbin that is missing or unfit.
 std::string build_advice(const Target& target);

@@ -1,7 +1,10 @@
 #include "host/device/runtime.hpp"
 
 #include <dlfcn.h>
+#include <malloc.h>
 #include <pthread.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -11,6 +14,7 @@
 #include <mutex>
 #include <system_error>
 
+#include "host/base/fork.hpp"
 #include "host/base/install_tree.hpp"
 #include "host/device/launcher.hpp"
 #include "host/emulator/hooks.hpp"
@@ -23,8 +27,8 @@ constexpr const char* kResetCard = "reset the card with `xrt-smi reset` (or `xbu
 
 struct Process {
   std::mutex mutex;
-  const Target* target = nullptr;  // set once the driver library is loaded
-  std::atomic<pid_t> loader{0};
+  std::atomic<const Target*> target{nullptr};  // set once the driver library is loaded
+  std::atomic<uint64_t> loader{0};             // the mark of the process that began to load it
   emulator::TakeFault* take_fault = nullptr;
   std::map<HostApi, const DriverModule*> modules;
   std::map<unsigned, std::weak_ptr<OpenDevice>> devices;
@@ -32,6 +36,7 @@ struct Process {
 
 // Never destroyed: a backend may outlive main().
 Process& process() {
+  const ForkShield shield;
   static auto* state = new Process;
   return *state;
 }
@@ -112,19 +117,30 @@ void load_driver(const Target& target, const XrtSetup& setup, HostApi api, const
   process().take_fault =
       reinterpret_cast<emulator::TakeFault*>(dlsym(driver, emulator::kTakeFaultSymbol));
   process().target = &target;
-  process().loader = getpid();
   pthread_atfork(let_child_exit, nullptr, nullptr);
 }
 
-void check_target(const Target& target) {
-  const Target* loaded = process().target;
-  if (loaded == nullptr) return;
-  if (loaded != &target) {
-    throw DeviceError(std::string("this process has used ") + loaded->backend +
-                      ", and XRT takes one kind of device for a process's life; run " +
-                      target.backend + " in another process");
+// XRT's OpenCL aborts or hangs when it cannot start a thread or allocate on one, so under
+// `ulimit -v` the room is made sure of first. Each thread's own heap would reserve 64 MiB of it.
+void require_address_space(HostApi api) {
+  constexpr size_t kThreads = 16, kBufferBytes = size_t{192} << 20;
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;
+  mallopt(M_ARENA_MAX, 1);
+  if (api != HostApi::kOpenCl) return;
+  pthread_attr_t defaults;
+  size_t stack_bytes = 0;
+  pthread_attr_init(&defaults);
+  pthread_attr_getstacksize(&defaults, &stack_bytes);
+  pthread_attr_destroy(&defaults);
+  const size_t bytes = kThreads * stack_bytes + kBufferBytes;
+  void* room = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (room == MAP_FAILED) {
+    throw DeviceError("OpenCL needs " + std::to_string(bytes >> 20) +
+                      " MiB of free address space, and `ulimit -v` leaves less; raise that limit, "
+                      "or use --api xrt");
   }
-  require_not_forked();
+  munmap(room, bytes);
 }
 
 [[noreturn]] void explain_refusal(const OpenDevice& device, const Image& image,
@@ -180,7 +196,7 @@ std::string OpenDevice::remedy() const {
                   : kResetCard;
 }
 
-bool is_forked_from_driver() { return process().loader != 0 && process().loader != getpid(); }
+bool is_forked_from_driver() { return process().loader != 0 && process().loader != process_mark(); }
 
 void require_not_forked() {
   if (!is_forked_from_driver()) return;
@@ -190,14 +206,23 @@ void require_not_forked() {
 }
 
 void require_same_target(const Target& target) {
-  const std::lock_guard lock(process().mutex);
-  check_target(target);
+  const Target* loaded = process().target;
+  if (loaded != nullptr && loaded != &target) {
+    throw DeviceError(std::string("this process has used ") + loaded->backend +
+                      ", and XRT takes one kind of device for a process's life; run " +
+                      target.backend + " in another process");
+  }
+  require_not_forked();
 }
 
 std::shared_ptr<OpenDevice> open_device(const Target& target, const XrtSetup& setup, HostApi api,
                                         unsigned index, const Image& image) {
+  require_address_space(api);
+  // Before the lock, so that a child forked while it is held is refused and does not wait.
+  require_not_forked();
+  process().loader = process_mark();
   const std::lock_guard lock(process().mutex);
-  check_target(target);
+  require_same_target(target);
   if (process().target == nullptr) load_driver(target, setup, api, image);
 
   const bool stuck = has_unfinished_launch(index);

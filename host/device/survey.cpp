@@ -41,6 +41,14 @@ std::vector<ImageReport> images_of(const Target& target) {
 
 bool card_present() { return emulator_stands_in() || !bound_cards().empty(); }
 
+std::string missing_for_card(std::string_view family) {
+  const Target& target = target_of(BackendKind::kFpga);
+  const std::string path = default_image_path(target, family);
+  std::error_code error;
+  if (std::filesystem::exists(path, error) || error) return find_xrt_setup(target).problem;
+  return "the xclbin " + path + " does not exist; " + build_advice(target);
+}
+
 std::vector<TargetReport> survey() {
   std::vector<TargetReport> reports;
   for (const Target& target : kTargets) {

@@ -21,7 +21,7 @@ VectorUnit widest_vector_unit(const char* cap);
 VectorUnit active_vector_unit();
 std::string_view vector_unit();
 
-// For tests and benchmarks: makes an available unit the active one on this thread. A RecordFunction
+// Makes an available unit the active one on this thread. A RecordFunction
 // keeps the unit that was active when it was made.
 class ScopedVectorUnit {
  public:

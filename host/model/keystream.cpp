@@ -13,7 +13,7 @@
 namespace pqaccel::model {
 
 RecordFunction keystream(const layout::KeystreamShared& shared) {
-  return record_function(routines<KeystreamRoutines>().keystream,
+  return record_function(&KeystreamRoutines::keystream,
                          std::make_shared<layout::KeystreamShared>(shared));
 }
 

@@ -36,10 +36,10 @@ SecretBytes with_slack(ByteView key) {
   return bytes;
 }
 
-MlDsaLaunch ml_dsa_launch(ByteView key, const MlDsaPlan& plan, RecordFunction function) {
-  const MlDsaRecords& records = plan.records;
+MlDsaLaunch ml_dsa_launch(const MlDsaSet& set, const MlDsaRecords& records, ByteView key,
+                          RecordFunction function) {
   SecretBytes shared =
-      secret_copy(bytes_of(layout::MlDsaShared{plan.set.k, records.key_bytes != 0, {}}));
+      secret_copy(bytes_of(layout::MlDsaShared{set.k, records.key_bytes != 0, {}}));
   append(shared, key);
   shared.resize(layout::padded_bytes(shared.size()));
   return {std::move(shared), records.key_bytes, records.in_bytes, records.out_bytes,
@@ -60,33 +60,40 @@ MlDsaRecords sign_records(const MlDsaSet& set, size_t key_bytes) {
 
 MlDsaLaunch ml_dsa_keygen(const MlDsaSet& set) {
   const auto plan = make_ml_dsa_plan<MlDsaPlan>(set, keygen_records(set));
-  return ml_dsa_launch({}, *plan, record_function(routines<MlDsaRoutines>().keygen, plan));
+  return ml_dsa_launch(set, plan->records, {}, record_function(&MlDsaRoutines::keygen, plan));
 }
 
 MlDsaLaunch ml_dsa_sign(const MlDsaSet& set, ByteView secret_key) {
   const size_t key_bytes = secret_key.empty() ? layout::padded_bytes(set.secret_key_bytes) : 0;
-  const auto plan = make_ml_dsa_plan<MlDsaSignPlan>(set, sign_records(set, key_bytes));
-  const MlDsaRoutines& unit = routines<MlDsaRoutines>();
-  if (key_bytes == 0) unit.prepare_sign(*plan, with_slack(secret_key).data());
-  wipe_stack();
-  return ml_dsa_launch(secret_key, *plan, record_function(unit.sign, plan));
+  const MlDsaRecords records = sign_records(set, key_bytes);
+  const auto make = [set, records, key = with_slack(secret_key)] {
+    const auto plan = make_ml_dsa_plan<MlDsaSignPlan>(set, records);
+    const MlDsaRoutines& unit = routines<MlDsaRoutines>();
+    if (records.key_bytes == 0) unit.prepare_sign(*plan, key.data());
+    wipe_stack();
+    return bind_routine(unit.sign, plan);
+  };
+  return ml_dsa_launch(set, records, secret_key, checkable(make));
 }
 
 MlDsaLaunch ml_dsa_sign_with_raw_keys(const MlDsaSet& set) {
   const auto plan = make_ml_dsa_plan<MlDsaSignPlan>(
       set, sign_records(set, layout::padded_bytes(set.secret_key_bytes + 1)));
   plan->checks_keys = true;
-  return ml_dsa_launch({}, *plan, record_function(routines<MlDsaRoutines>().sign, plan));
+  return ml_dsa_launch(set, plan->records, {}, record_function(&MlDsaRoutines::sign, plan));
 }
 
 MlDsaLaunch ml_dsa_verify(const MlDsaSet& set, ByteView public_key) {
   const size_t key_bytes = public_key.empty() ? layout::padded_bytes(set.public_key_bytes) : 0;
   const size_t rest = sizeof(layout::MlDsaMessage) + layout::padded_bytes(set.signature_bytes);
-  const auto plan = make_ml_dsa_plan<MlDsaVerifyPlan>(
-      set, {key_bytes, key_bytes + rest, sizeof(layout::StatusWord)});
-  const MlDsaRoutines& unit = routines<MlDsaRoutines>();
-  if (key_bytes == 0) unit.prepare_verify(*plan, with_slack(public_key).data());
-  return ml_dsa_launch(public_key, *plan, record_function(unit.verify, plan));
+  const MlDsaRecords records{key_bytes, key_bytes + rest, sizeof(layout::StatusWord)};
+  const auto make = [set, records, key = with_slack(public_key)] {
+    const auto plan = make_ml_dsa_plan<MlDsaVerifyPlan>(set, records);
+    const MlDsaRoutines& unit = routines<MlDsaRoutines>();
+    if (records.key_bytes == 0) unit.prepare_verify(*plan, key.data());
+    return bind_routine(unit.verify, plan);
+  };
+  return ml_dsa_launch(set, records, public_key, checkable(make));
 }
 
 Bytes ml_dsa_public_key(const MlDsaSet& set, ByteView secret_key) {

@@ -26,49 +26,55 @@ MlKemShape ml_kem_shape(const layout::MlKemMode& mode) {
           mode.vector_bytes(), mode.ek_bytes(), mode.dk_bytes(), mode.ciphertext_bytes()};
 }
 
-MlKemKernel ml_kem_kernel(const MlKemSet& set, ByteView key, MlKemRoutines::Expand expand,
-                          MlKemRoutines::Run run, size_t in_bytes, size_t out_bytes) {
+MlKemKernel ml_kem_kernel(const MlKemSet& set, ByteView key,
+                          MlKemRoutines::Expand MlKemRoutines::*expand,
+                          MlKemRoutines::Run MlKemRoutines::*run, size_t in_bytes,
+                          size_t out_bytes) {
   layout::MlKemMode mode = set.mode;
   mode.key_per_item = key.empty() ? 1 : 0;
   SecretBytes shared = secret_copy(bytes_of(mode));
   append(shared, key);
   shared.resize(ml_kem_padded(shared.size()));
 
-  const auto plan = make_secret_plan<MlKemPlan>();
-  static_cast<MlKemShape&>(*plan) = ml_kem_shape(mode);
-  plan->in_bytes = ml_kem_padded(in_bytes);
-  plan->out_bytes = ml_kem_padded(out_bytes);
-  plan->key_per_item = key.empty();
-  if (!key.empty()) {
-    expand(*plan, key.data(), plan->key);
-    wipe_stack();
-  }
-  return {std::move(shared), plan->in_bytes, plan->out_bytes, record_function(run, plan)};
+  in_bytes = ml_kem_padded(in_bytes);
+  out_bytes = ml_kem_padded(out_bytes);
+  RecordFunction function = checkable([=, kept = secret_copy(key)] {
+    const auto& unit = routines<MlKemRoutines>();
+    const auto plan = make_secret_plan<MlKemPlan>();
+    static_cast<MlKemShape&>(*plan) = ml_kem_shape(mode);
+    plan->in_bytes = in_bytes;
+    plan->out_bytes = out_bytes;
+    plan->key_per_item = kept.empty();
+    if (!kept.empty()) {
+      (unit.*expand)(*plan, kept.data(), plan->key);
+      wipe_stack();
+    }
+    return bind_routine(unit.*run, plan);
+  });
+  return {std::move(shared), in_bytes, out_bytes, std::move(function)};
 }
 
 }  // namespace
 
 MlKemKernel ml_kem_keygen(const MlKemSet& set) {
-  return ml_kem_kernel(set, {}, nullptr, routines<MlKemRoutines>().keygen,
-                       2 * layout::kMlKemSeedBytes, set.mode.dk_bytes());
+  return ml_kem_kernel(set, {}, nullptr, &MlKemRoutines::keygen, 2 * layout::kMlKemSeedBytes,
+                       set.mode.dk_bytes());
 }
 
 MlKemKernel ml_kem_encaps(const MlKemSet& set, ByteView ek) {
-  const auto& unit = routines<MlKemRoutines>();
-  return ml_kem_kernel(set, ek, unit.expand_ek, unit.encaps,
+  return ml_kem_kernel(set, ek, &MlKemRoutines::expand_ek, &MlKemRoutines::encaps,
                        (ek.empty() ? set.mode.ek_bytes() : 0) + layout::kMlKemSeedBytes,
                        set.mode.ciphertext_bytes() + sizeof(layout::MlKemResult));
 }
 
 MlKemKernel ml_kem_decaps(const MlKemSet& set, ByteView dk) {
-  const auto& unit = routines<MlKemRoutines>();
-  return ml_kem_kernel(set, dk, unit.expand_dk, unit.decaps,
+  return ml_kem_kernel(set, dk, &MlKemRoutines::expand_dk, &MlKemRoutines::decaps,
                        (dk.empty() ? set.mode.dk_bytes() : 0) + set.mode.ciphertext_bytes(),
                        sizeof(layout::MlKemResult));
 }
 
 MlKemKernel ml_kem_decaps_trying_keys(const MlKemSet& set) {
-  return ml_kem_kernel(set, {}, nullptr, routines<MlKemRoutines>().decaps_trying_keys,
+  return ml_kem_kernel(set, {}, nullptr, &MlKemRoutines::decaps_trying_keys,
                        set.mode.dk_bytes() + set.mode.ciphertext_bytes(),
                        sizeof(layout::MlKemResult));
 }

@@ -66,24 +66,25 @@ std::shared_ptr<LazyPlan> make_lazy_plan(uint32_t n, uint32_t q, uint32_t psi) {
 
 RecordFunction dense_product(const layout::PolymulShared& shared) {
   check(shared);
-  // A transform needs two vectors of coefficients.
-  const VectorUnit widest = shared.n < 32 ? VectorUnit::kAvx2 : VectorUnit::kAvx512;
-  const auto& unit = routines<PolymulRoutines>(std::min(active_vector_unit(), widest));
-  const uint32_t psi = find_ntt_root(shared.n, shared.q);
-  if (psi == 0) return record_function(unit.by_crt, make_crt_plan(shared.n, shared.q));
-  if (unit.lazily != nullptr && shared.n >= kMinLazyDegree && shared.q <= kMaxLazyModulus) {
-    return record_function(unit.lazily, make_lazy_plan(shared.n, shared.q, psi));
-  }
-  auto plan = std::make_shared<NttPlan>();
-  make_ntt_plan(*plan, shared.n, shared.q, psi);
-  return record_function(unit.by_ntt, plan);
+  return checkable([shared] {
+    // A transform needs two vectors of coefficients.
+    const VectorUnit widest = shared.n < 32 ? VectorUnit::kAvx2 : VectorUnit::kAvx512;
+    const auto& unit = routines<PolymulRoutines>(std::min(active_vector_unit(), widest));
+    const uint32_t psi = find_ntt_root(shared.n, shared.q);
+    if (psi == 0) return bind_routine(unit.by_crt, make_crt_plan(shared.n, shared.q));
+    if (unit.lazily != nullptr && shared.n >= kMinLazyDegree && shared.q <= kMaxLazyModulus) {
+      return bind_routine(unit.lazily, make_lazy_plan(shared.n, shared.q, psi));
+    }
+    auto plan = std::make_shared<NttPlan>();
+    make_ntt_plan(*plan, shared.n, shared.q, psi);
+    return bind_routine(unit.by_ntt, plan);
+  });
 }
 
 RecordFunction sparse_product(const layout::PolymulShared& shared) {
   check(shared);
   if (shared.weight > shared.n) throw InputError("a sparse operand has at most n terms");
-  return record_function(routines<PolymulRoutines>().sparse,
-                         std::make_shared<layout::PolymulShared>(shared));
+  return record_function(&PolymulRoutines::sparse, std::make_shared<layout::PolymulShared>(shared));
 }
 
 }  // namespace pqaccel::model

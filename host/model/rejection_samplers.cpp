@@ -65,9 +65,9 @@ SamplerProgram rejection_sampler(layout::SamplerHeader& header, const RejectionP
   const auto keyed = make_secret_plan<RejectionPlan>();
   *keyed = plan;
   keyed->header = header;
-  const RejectionRoutines& unit = routines<RejectionRoutines>();
-  return {parameter_bytes(plan),
-          record_function(takes_aims ? unit.blocks_with_aims : unit.blocks_at_one_aim, keyed)};
+  return {parameter_bytes(plan), record_function(takes_aims ? &RejectionRoutines::blocks_with_aims
+                                                            : &RejectionRoutines::blocks_at_one_aim,
+                                                 keyed)};
 }
 
 double lattice_narrowing(uint32_t base) { return (base + 1) * std::sqrt(2.0 * base + 1); }
@@ -111,13 +111,13 @@ SamplerProgram lattice_sampler(layout::SamplerHeader& header,
   plan->draws.method = RejectionMethod::kGeneric;
   plan->lattice = lattice;
   const ByteView bytes = bytes_of(lattice);
-  return {{bytes.begin(), bytes.end()}, record_function(routines<LatticeRoutines>().cosets, plan)};
+  return {{bytes.begin(), bytes.end()}, record_function(&LatticeRoutines::cosets, plan)};
 }
 
 RecordFunction sampler_z() {
   const auto plan = make_secret_plan<RejectionPlan>();
   plan->method = RejectionMethod::kFalcon;
-  return record_function(routines<RejectionRoutines>().sampler_z, plan);
+  return record_function(&RejectionRoutines::sampler_z, plan);
 }
 
 }  // namespace pqaccel::model

@@ -62,23 +62,23 @@ std::shared_ptr<RingLwePlan> ring_lwe_plan(const RingLweSet& set,
 }  // namespace
 
 RecordFunction ring_lwe_keygen(const RingLweSet& set) {
-  return record_function(routines<RingLweRoutines>().keygen, ring_lwe_plan(set, nullptr, nullptr));
+  return record_function(&RingLweRoutines::keygen, ring_lwe_plan(set, nullptr, nullptr));
 }
 
 RecordFunction ring_lwe_encrypt(const RingLweSet& set, const layout::RingLwePublicKey& key) {
-  return record_function(routines<RingLweRoutines>().encrypt, ring_lwe_plan(set, &key, nullptr));
+  return record_function(&RingLweRoutines::encrypt, ring_lwe_plan(set, &key, nullptr));
 }
 
 RecordFunction ring_lwe_decrypt(const RingLweSet& set, const layout::RingLweSecretKey& key) {
-  return record_function(routines<RingLweRoutines>().decrypt, ring_lwe_plan(set, nullptr, &key));
+  return record_function(&RingLweRoutines::decrypt, ring_lwe_plan(set, nullptr, &key));
 }
 
 RecordFunction ring_lwe_encaps(const RingLweSet& set, const layout::RingLwePublicKey& key) {
-  return record_function(routines<RingLweRoutines>().encaps, ring_lwe_plan(set, &key, nullptr));
+  return record_function(&RingLweRoutines::encaps, ring_lwe_plan(set, &key, nullptr));
 }
 
 RecordFunction ring_lwe_decaps(const RingLweSet& set, const layout::RingLweDecapsShared& keys) {
-  return record_function(routines<RingLweRoutines>().decaps,
+  return record_function(&RingLweRoutines::decaps,
                          ring_lwe_plan(set, &keys.public_key, &keys.secret_key));
 }
 

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <string>
 
+#include "host/model/checkable.hpp"
 #include "host/model/cpu.hpp"
 #include "host/model/secret.hpp"
 #include "host/model/sha3_routines.hpp"
@@ -29,27 +30,30 @@ void check(const layout::Sha3Input& input, size_t chunk_bytes) {
 }  // namespace
 
 RecordFunction sha3(const layout::Sha3Shared& shared) {
-  return [shared, &unit = routines<Sha3Routines>()](const uint8_t* in, uint8_t* out, size_t count) {
-    for (size_t item = 0; item < count; ++item) {
-      const auto& input = *reinterpret_cast<const layout::Sha3Input*>(in);
-      check(input, shared.chunk_bytes);
-      const uint8_t* chunk = in + sizeof input;
-      uint8_t* digest = out + sizeof(layout::Sha3Output);
-      std::memset(out, 0, sizeof(layout::Sha3Output) + shared.output_bytes);
-      auto& state = reinterpret_cast<layout::Sha3Output*>(out)->state.lanes;
-      std::memcpy(state, input.state.lanes, sizeof state);
-      if (input.suffix == layout::kMoreFollows) {
-        unit.absorb_blocks(state, input.rate_bytes, chunk, input.length / input.rate_bytes);
-      } else {
-        unit.finish(state, input.rate_bytes, static_cast<uint8_t>(input.suffix), chunk,
-                    input.length, digest, shared.output_bytes);
-        std::memset(state, 0, sizeof state);
-      }
-      in = chunk + shared.chunk_bytes;
-      out = digest + shared.output_bytes;
-    }
-    wipe_stack();
-  };
+  return checkable([shared] {
+    return
+        [shared, &unit = routines<Sha3Routines>()](const uint8_t* in, uint8_t* out, size_t count) {
+          for (size_t item = 0; item < count; ++item) {
+            const auto& input = *reinterpret_cast<const layout::Sha3Input*>(in);
+            check(input, shared.chunk_bytes);
+            const uint8_t* chunk = in + sizeof input;
+            uint8_t* digest = out + sizeof(layout::Sha3Output);
+            std::memset(out, 0, sizeof(layout::Sha3Output) + shared.output_bytes);
+            auto& state = reinterpret_cast<layout::Sha3Output*>(out)->state.lanes;
+            std::memcpy(state, input.state.lanes, sizeof state);
+            if (input.suffix == layout::kMoreFollows) {
+              unit.absorb_blocks(state, input.rate_bytes, chunk, input.length / input.rate_bytes);
+            } else {
+              unit.finish(state, input.rate_bytes, static_cast<uint8_t>(input.suffix), chunk,
+                          input.length, digest, shared.output_bytes);
+              std::memset(state, 0, sizeof state);
+            }
+            in = chunk + shared.chunk_bytes;
+            out = digest + shared.output_bytes;
+          }
+          wipe_stack();
+        };
+  });
 }
 
 void shake256(std::initializer_list<ByteView> parts, uint8_t* out, size_t out_bytes) {

@@ -162,7 +162,7 @@ SamplerProgram cdt_sampler(layout::SamplerHeader& header, const Convolution& con
   Bytes parameters;
   append_plain(parameters, plan->parameters);
   for (const uint64_t word : cdt_entries(convolution.table)) append_plain(parameters, word);
-  return {parameters, record_function(routines<TableRoutines>().cdt, plan)};
+  return {parameters, record_function(&TableRoutines::cdt, plan)};
 }
 
 // The kernel's table comes from walking the tree, and not from the circuit that checks it.
@@ -180,7 +180,7 @@ SamplerProgram knuth_yao_sampler(layout::SamplerHeader& header, const Convolutio
           walk_to_leaf(*walk, ones == 128 ? kAllOnes : ~(kAllOnes >> ones) | rest >> ones));
     }
   }
-  return {parameters, record_function(routines<TableRoutines>().knuth_yao, plan)};
+  return {parameters, record_function(&TableRoutines::knuth_yao, plan)};
 }
 
 SamplerProgram shuffled_sampler(layout::SamplerHeader& header, const Convolution& convolution) {
@@ -188,7 +188,7 @@ SamplerProgram shuffled_sampler(layout::SamplerHeader& header, const Convolution
   Bytes parameters;
   append_plain(parameters, plan->parameters);
   append_plain(parameters, plan->table);
-  return {parameters, record_function(routines<TableRoutines>().shuffled, plan)};
+  return {parameters, record_function(&TableRoutines::shuffled, plan)};
 }
 
 SamplerProgram binomial_sampler(layout::SamplerHeader& header, unsigned eta, int32_t center) {
@@ -200,7 +200,7 @@ SamplerProgram binomial_sampler(layout::SamplerHeader& header, unsigned eta, int
   plan->parameters = {eta, center, {}};
   Bytes parameters;
   append_plain(parameters, plan->parameters);
-  return {parameters, record_function(routines<TableRoutines>().binomial, plan)};
+  return {parameters, record_function(&TableRoutines::binomial, plan)};
 }
 
 }  // namespace pqaccel::model

@@ -39,23 +39,29 @@ bool unpack_tesla_key(const TeslaSet& set, ByteView public_key, layout::TeslaVer
 }  // namespace
 
 RecordFunction tesla_keygen(const TeslaSet& set, const layout::TeslaKeygenShared& shared) {
-  const auto plan = make_plan<TeslaKeygenPlan>(set, shared.ring);
-  const uint64_t* padding = std::find(std::begin(shared.cdt), std::end(shared.cdt) - 1, UINT64_MAX);
-  plan->cdt_entries = std::copy(shared.cdt, padding, plan->cdt) - plan->cdt;
-  return record_function(routines<TeslaRoutines>().keygen, plan);
+  return checkable([set, kept = kept_secret(shared)] {
+    const auto plan = make_plan<TeslaKeygenPlan>(set, kept->ring);
+    const uint64_t* padding = std::find(std::begin(kept->cdt), std::end(kept->cdt) - 1, UINT64_MAX);
+    plan->cdt_entries = std::copy(kept->cdt, padding, plan->cdt) - plan->cdt;
+    return bind_routine(routines<TeslaRoutines>().keygen, plan);
+  });
 }
 
 RecordFunction tesla_sign(const TeslaSet& set, const layout::TeslaSignShared& shared) {
-  const auto plan = make_plan<TeslaSignPlan>(set, shared.ring);
-  routines<TeslaRoutines>().prepare_sign(*plan, shared.key);
-  wipe_stack();
-  return record_function(routines<TeslaRoutines>().sign, plan);
+  return checkable([set, kept = kept_secret(shared)] {
+    const auto plan = make_plan<TeslaSignPlan>(set, kept->ring);
+    routines<TeslaRoutines>().prepare_sign(*plan, kept->key);
+    wipe_stack();
+    return bind_routine(routines<TeslaRoutines>().sign, plan);
+  });
 }
 
 RecordFunction tesla_verify(const TeslaSet& set, const layout::TeslaVerifyShared& shared) {
-  const auto plan = make_plan<TeslaVerifyPlan>(set, shared.ring);
-  routines<TeslaRoutines>().prepare_verify(*plan, shared);
-  return record_function(routines<TeslaRoutines>().verify, plan);
+  return checkable([set, kept = kept_secret(shared)] {
+    const auto plan = make_plan<TeslaVerifyPlan>(set, kept->ring);
+    routines<TeslaRoutines>().prepare_verify(*plan, *kept);
+    return bind_routine(routines<TeslaRoutines>().verify, plan);
+  });
 }
 
 bool is_tesla_public_key(const TeslaSet& set, ByteView public_key) {

@@ -5,8 +5,11 @@
 #include <deque>
 #include <mutex>
 
+#include "host/base/fork.hpp"
 #include "host/base/interrupt.hpp"
+#include "host/model/checkable.hpp"
 #include "host/model/cpu.hpp"
+#include "host/run/check.hpp"
 
 namespace pqaccel {
 namespace {
@@ -16,6 +19,8 @@ constexpr size_t kLaunchBytes = size_t{512} << 10;
 
 class CpuExecutor final : public Executor {
  public:
+  explicit CpuExecutor(bool check) : check_(check) {}
+
   size_t capacity(const Job& job) override {
     return std::max<size_t>(1, kLaunchBytes / (job.in_bytes + job.out_bytes));
   }
@@ -29,22 +34,36 @@ class CpuExecutor final : public Executor {
   }
 
   uint8_t* input(const Job& job, size_t count) override {
+    const ForkShield shield;
     return at_least(in_, count * job.in_bytes);
   }
 
-  const uint8_t* launch(const Job& job, size_t count, size_t /*first*/) override {
+  const uint8_t* launch(const Job& job, size_t count, size_t first) override {
     throw_if_interrupted();
-    const timeline::Span span("model", {"items", count});
-    job.model(in_.data(), at_least(out_, count * job.out_bytes), count);
-    return out_.data();
+    const ForkShield shield;
+    uint8_t* out = at_least(out_, count * job.out_bytes);
+    timeline::during("model", {"items", count}, [&] { job.model(in_.data(), out, count); });
+    if (check_) compare(job, count, first);
+    return out;
   }
 
+  void compare(const Job& job, size_t count, size_t first) const {
+    const auto wrong =
+        first_wrong_record(job, model::portable_twin(job.model), in_.data(), out_.data(), count);
+    if (!wrong) return;
+    throw Mismatch(first + *wrong, "the result of " + job.kernel + " on the cpu (" +
+                                       std::string(model::vector_unit()) +
+                                       ") differs from the portable path's; set "
+                                       "PQACCEL_SIMD=portable, and test this machine");
+  }
+
+  bool check_;
   SecretBytes in_, out_;
 };
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(unsigned threads) : threads_(threads) {}
+  CpuBackend(unsigned threads, bool check) : threads_(threads), check_(check) {}
 
   std::string description() const override {
     return "cpu (" + std::string(model::vector_unit()) + ", " + std::to_string(threads_) +
@@ -56,13 +75,15 @@ class CpuBackend final : public Backend {
   size_t executor_count(std::string_view /*kernel*/) const override { return threads_; }
 
   Executor& executor(size_t index) override {
+    const ForkShield shield;
     const std::lock_guard lock(mutex_);
-    while (executors_.size() <= index) executors_.emplace_back();
+    while (executors_.size() <= index) executors_.emplace_back(check_);
     return executors_[index];
   }
 
  private:
   unsigned threads_;
+  bool check_;
   std::mutex mutex_;
   std::deque<CpuExecutor> executors_;
 };
@@ -74,8 +95,8 @@ unsigned available_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-std::unique_ptr<Backend> open_cpu_backend(unsigned threads) {
-  return std::make_unique<CpuBackend>(threads == 0 ? available_cores() : threads);
+std::unique_ptr<Backend> open_cpu_backend(unsigned threads, bool check) {
+  return std::make_unique<CpuBackend>(threads == 0 ? available_cores() : threads, check);
 }
 
 }  // namespace pqaccel

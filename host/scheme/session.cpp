@@ -76,6 +76,7 @@ void Session::set_seed(const Seed* seed) {
   if (options_.seed) wipe(options_.seed->data(), sizeof(Seed));
   options_.seed.reset();
   if (seed != nullptr) options_.seed.emplace(*seed);
+  seeded_in_ = process_mark();
 }
 
 Backend& Session::backend(std::string_view family) {
@@ -88,7 +89,7 @@ Backend& Session::backend(std::string_view family) {
 }
 
 void Session::fill_seed(Seed& seed) const {
-  if (options_.seed) {
+  if (options_.seed && seeded_in_ == process_mark()) {
     seed = *options_.seed;
   } else {
     fill_from_os(seed.data(), seed.size());
@@ -116,6 +117,8 @@ Task Session::start(const Scheme& scheme, Op op, const RawKey* key, const Signat
   task.numbers_used_ = &numbers_used_;
 
   Executor& executor = task.backend_->executor(0);
+  std::optional<ForkShield> shield;  // a device may take long, and is refused to a child anyway
+  if (executor.runs_model()) shield.emplace();
   std::optional<RawKey> public_half;
   if (key != nullptr && key->kind != shape.key) {
     key = &public_half.emplace(scheme.public_key_of(executor, *key));

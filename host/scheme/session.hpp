@@ -1,6 +1,7 @@
 // The way from a scheme's operation to a backend, with the coins that its items need.
 #pragma once
 
+#include "host/base/fork.hpp"
 #include "host/run/backend.hpp"
 #include "host/scheme/scheme.hpp"
 
@@ -50,7 +51,8 @@ class Session {
   // Without a key, items bring their own. A secret key serves for its public key too.
   Task start(const Scheme& scheme, Op op, const RawKey* key, const SignatureForm& form = {});
 
-  // The options' seed, or else a fresh one from the OS.
+  // The options' seed, or else a fresh one from the OS. A forked copy of the session always takes a
+  // fresh one, since its parent and its siblings count on from the same number.
   void fill_seed(Seed& seed) const;
 
   // A number that no item or sample stream of this session has had.
@@ -65,6 +67,7 @@ class Session {
 
  private:
   Options options_;
+  uint64_t seeded_in_ = process_mark();
   std::string family_;
   std::unique_ptr<Backend> backend_;
   // A seeded session numbers its items on from call to call, so that no coins repeat.

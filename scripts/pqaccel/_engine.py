@@ -6,6 +6,7 @@ import os
 import re
 import threading
 import warnings
+import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -109,6 +110,7 @@ class Engine(ABC):
         self._in_call = self._closed = False
         # Under a seed, each item that takes coins and each stream of samples has its own number.
         self._next_number = 0
+        _engines.add(self)
 
     def close(self) -> None:
         """Wipes its buffers and frees its devices."""
@@ -177,6 +179,11 @@ class Engine(ABC):
 
     @abstractmethod
     def _execute(self, batch: Batch) -> Results: ...
+
+    def _after_fork(self) -> None:
+        """The thread whose turn it was is not in the child. The session itself drops its seed."""
+        self._lock = threading.RLock()
+        self._in_call = False
 
     def _release(self) -> None:
         self._session.close()
@@ -254,6 +261,17 @@ class Engine(ABC):
 def _warn_if_research_grade(scheme: str, stacklevel: int) -> None:
     if caution := _native.caution(scheme):
         warnings.warn(caution, stacklevel=stacklevel)
+
+
+_engines: weakref.WeakSet[Engine] = weakref.WeakSet()
+
+
+def _in_forked_child() -> None:
+    for engine in _engines:
+        engine._after_fork()
+
+
+os.register_at_fork(after_in_child=_in_forked_child)
 
 
 def _key_each(op: str, keys: Iterable[Key]) -> tuple[_native.Key, ...]:

@@ -9,7 +9,8 @@
 
 namespace pqaccel {
 
-// kAuto takes a card if there is one, else the CPU. A backend named here never falls back.
+// kAuto takes a card if there is one with its xclbin built, else the CPU. A backend named here
+// never falls back, nor does kAuto with devices other than the default.
 enum class BackendKind { kAuto, kFpga, kHwEmu, kSwEmu, kCpu };
 
 enum class HostApi { kXrt, kOpenCl };
@@ -22,9 +23,9 @@ struct Options {
   std::string xclbin;                   // empty: the one built or installed with the library
   std::vector<unsigned> devices = {0};  // indices of the cards that share the work
   unsigned threads = 0;                 // of the CPU backend; 0: one per core
-  bool check = false;                   // compare every device result with the software model
+  bool check = false;                   // compare every result with an independent path
   double timeout_seconds = 0;           // for one launch; 0: a limit that suits the backend
-  std::optional<Seed> seed;             // empty: fresh randomness from the OS
+  std::optional<Seed> seed;             // empty, or in a forked copy: randomness from the OS
 
   // Takes each warning, as one line. If it is empty, they go to standard error.
   std::function<void(const std::string&)> on_warning = {};
