@@ -1,4 +1,4 @@
-# Builds the xclbins for software emulation: one per family of kernels/catalog/, with the
+# Builds the xclbins for software emulation: one per family of the catalogs, with the
 # U55C's lanes, compute units and banks. Those for hw_emu and hw come from make/vitis.mk.
 
 # pqaccel_pack_xclbin(NAME OUTPUT file LIBRARY target KERNELS top:units...
@@ -15,10 +15,10 @@ function(pqaccel_pack_xclbin name)
   if(DEFINED arg_BANK_KIB)
     list(APPEND options --bank-kib ${arg_BANK_KIB})
   endif()
-  file(GLOB writer_files ${PROJECT_SOURCE_DIR}/scripts/pqaccel/xclbin/*.py)
+  file(GLOB writer_files ${PROJECT_SOURCE_DIR}/scripts/pqaccel_dev/xclbin/*.py)
   add_custom_command(
     OUTPUT ${arg_OUTPUT}
-    COMMAND ${PQACCEL_PYTHON} -m pqaccel.xclbin --library $<TARGET_FILE:${arg_LIBRARY}>
+    COMMAND ${PQACCEL_PYTHON} -m pqaccel_dev.xclbin --library $<TARGET_FILE:${arg_LIBRARY}>
             --output ${arg_OUTPUT} ${options} ${arg_KERNELS}
     DEPENDS ${arg_LIBRARY} ${writer_files} ${PROJECT_SOURCE_DIR}/platforms/u55c.toml
     VERBATIM)
@@ -37,7 +37,7 @@ endfunction()
 # whatever links it, and pqaccel_xclbin_FAMILY.
 function(pqaccel_add_family family)
   list(TRANSFORM ARGN REPLACE ":.*" "" OUTPUT_VARIABLE tops)
-  add_library(pqaccel_tops_${family} INTERFACE ${PROJECT_SOURCE_DIR}/kernels/catalog/common.toml)
+  add_library(pqaccel_tops_${family} INTERFACE ${PROJECT_SOURCE_DIR}/kernels/scheme/sha3/catalog.toml)
   set_target_properties(pqaccel_tops_${family} PROPERTIES EXCLUDE_FROM_ALL ON)
   target_link_libraries(pqaccel_tops_${family} INTERFACE pqaccel_kernel_sim)
   foreach(top IN LISTS tops)
@@ -65,14 +65,14 @@ function(pqaccel_add_family family)
 endfunction()
 
 file(GLOB catalog_files CONFIGURE_DEPENDS
-     ${PROJECT_SOURCE_DIR}/kernels/catalog/*.toml
+     ${PROJECT_SOURCE_DIR}/kernels/scheme/*/catalog.toml
      ${PROJECT_SOURCE_DIR}/kernels/interface/launch.hpp
      ${PROJECT_SOURCE_DIR}/platforms/*.toml
-     ${PROJECT_SOURCE_DIR}/scripts/pqaccel/platforms/*.py)
+     ${PROJECT_SOURCE_DIR}/scripts/pqaccel_dev/platforms/*.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${catalog_files})
 
 add_custom_target(pqaccel_xclbins ALL)
-pqaccel_run_python(pqaccel.platforms.generate ${PROJECT_BINARY_DIR}/generated)
+pqaccel_run_python(pqaccel_dev.platforms.generate ${PROJECT_BINARY_DIR}/generated)
 include(${PROJECT_BINARY_DIR}/generated/catalog.cmake)
 
 # Appends to `list_name` the files and flags that linking `item` brings in, dependents first.

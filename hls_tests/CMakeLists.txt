@@ -35,20 +35,20 @@ list(FILTER families INCLUDE REGEX "^pqaccel_tops_")
 set(seen)
 foreach(top IN LISTS tops)
   get_target_property(source ${top} SOURCES)
-  cmake_path(GET source STEM stem)
-  set(bench ${CMAKE_CURRENT_SOURCE_DIR}/tops/${stem}_bench.cpp)
+  string(REGEX REPLACE "/kernels/(scheme/[^/]+/[^/]+)\\.cpp$" "/hls_tests/\\1_bench.cpp" bench ${source})
   wrap_for_top(benches ${top} ${bench})
-  if(NOT stem IN_LIST seen)
-    list(APPEND seen ${stem})
+  if(NOT source IN_LIST seen)
+    list(APPEND seen ${source})
     wrap_for_top(vitis_benches ${top} ${source} ${bench})
   endif()
 endforeach()
 
-file(GLOB top_tests CONFIGURE_DEPENDS tops/*_test.cpp)
+file(GLOB top_tests CONFIGURE_DEPENDS scheme/*_test.cpp scheme/*/tops_test.cpp)
 pqaccel_add_test(kernel_tops_test SOURCES ${benches} ${top_tests}
                  LIBRARIES ${families} pqaccel_model Threads::Threads)
 
-file(GLOB block_tests CONFIGURE_DEPENDS blocks/*_test.cpp)
+file(GLOB block_tests CONFIGURE_DEPENDS sim/*_test.cpp blocks/*_test.cpp scheme/*/*_test.cpp)
+list(REMOVE_ITEM block_tests ${top_tests})
 pqaccel_add_test(kernel_blocks_test SOURCES ${block_tests}
                  LIBRARIES pqaccel_kernel_sim pqaccel_model)
 target_compile_definitions(kernel_blocks_test

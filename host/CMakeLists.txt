@@ -22,9 +22,9 @@ pqaccel_add_library(pqaccel_format io format)
 target_link_libraries(pqaccel_format PUBLIC pqaccel_base simdjson::simdjson)
 set_source_files_properties(format/hex.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
-pqaccel_add_library(pqaccel_core scheme sampler sealed batch api)
+pqaccel_add_library(pqaccel_core scheme scheme/* sampler sealed api)
 target_link_libraries(pqaccel_core PUBLIC pqaccel_run pqaccel_format ${MPFR_LIBRARY})
-set_source_files_properties(scheme/polymul.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(scheme/polymul/polymul.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 # libpqaccel, which exports the interface of include/pqaccel/ and nothing else.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
@@ -43,12 +43,15 @@ if(PQACCEL_BINDINGS)
   add_subdirectory(python)
 endif()
 
-pqaccel_add_library(pqaccel_kat kat)
+pqaccel_add_library(pqaccel_batch cli/batch)
+target_link_libraries(pqaccel_batch PUBLIC pqaccel_core)
+
+pqaccel_add_library(pqaccel_kat cli/kat)
 target_link_libraries(pqaccel_kat PUBLIC pqaccel_core)
 target_compile_options(pqaccel_kat PRIVATE -O1)
 
-pqaccel_add_library(pqaccel_cli cli selftest bench)
-target_link_libraries(pqaccel_cli PUBLIC pqaccel_kat PRIVATE CLI11::CLI11)
+pqaccel_add_library(pqaccel_cli cli cli/selftest cli/bench)
+target_link_libraries(pqaccel_cli PUBLIC pqaccel_batch pqaccel_kat PRIVATE CLI11::CLI11)
 target_compile_options(pqaccel_cli PRIVATE -O1)
 set_source_files_properties(
   cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0

@@ -11,5 +11,5 @@ fuzz: test-tools configure ## Fuzz the parsers with libFuzzer: PARSER= FUZZ_SECO
 	@$(call build_in,$(BUILD)) pqaccel
 	@$(call configure_in,$(BUILD)/fuzz,$(fuzz_options))
 	@$(call build_in,$(BUILD)/fuzz) fuzz
-	@$(PYTHON) -m pqaccel.fuzz $(call shell_word,$(BUILD)) --jobs=$(JOBS) \
+	@$(PYTHON) -m pqaccel_dev.fuzz $(call shell_word,$(BUILD)) --jobs=$(JOBS) \
 	  --seconds=$(call shell_word,$(value FUZZ_SECONDS)) --parser=$(call shell_word,$(value PARSER))

@@ -2,7 +2,7 @@
 RTL_CACHE ?= $(BUILD)/rtl/cache
 AREA ?= 1
 
-rtl_flow = -m pqaccel.rtl --build=$(call shell_word,$(BUILD))
+rtl_flow = -m pqaccel_dev.rtl --build=$(call shell_word,$(BUILD))
 rtl_options = --designs=$(call shell_word,$(value DESIGNS)) --cache=$(call shell_word,$(RTL_CACHE)) \
   --area=$(call shell_word,$(AREA))
 

@@ -7,7 +7,7 @@ vitis_python = $(if $(wildcard $(PYTHON)),$(PYTHON),$(SYSTEM_PYTHON))
 vitis_needs_toml = $(vitis_python) -c 'import pqaccel.toml' 2> /dev/null || \
   { echo 'error: this needs Python 3.11, or 3.10 with tomli, which `make venv` installs' >&2; exit 2; }
 vitis_is_dry = $(filter-out 0 no false,$(DRY_RUN))
-vitis_flow = -m pqaccel.vitis $@ --build=$(call shell_word,$(BUILD)) \
+vitis_flow = -m pqaccel_dev.vitis $@ --build=$(call shell_word,$(BUILD)) \
   --platform=$(call shell_word,$(value PLATFORM)) --target=$(call shell_word,$(value TARGET)) \
   --image=$(call shell_word,$(value IMAGE)) --kernel=$(call shell_word,$(value KERNEL))
 
@@ -43,7 +43,7 @@ cosim: ## Run KERNEL='s bench against the RTL from Vitis HLS
 	$(call vitis_run,vitis-bench-libraries)
 
 report: ## Tabulate Vitis's reports, and fail on a missed II or missed timing: REPORTS=DIR
-	@$(vitis_python) -m pqaccel.vitis.report -- $(call shell_word,$(REPORTS))
+	@$(vitis_python) -m pqaccel_dev.vitis.report -- $(call shell_word,$(REPORTS))
 
 vitis-bench-libraries: test-tools configure
 	cmake --build $(call shell_word,$(BUILD)) --target pqaccel_bench_libraries

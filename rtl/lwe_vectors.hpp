@@ -2,7 +2,7 @@
 // file includes this and defines lwe_blocks.
 #pragma once
 
-#include "hls_tests/support/lwe_batches.hpp"
+#include "host/model/testing/lwe_batches.hpp"
 #include "rtl/vectors.hpp"
 
 namespace pqaccel::rtl {

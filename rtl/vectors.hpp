@@ -1,7 +1,7 @@
 // What a file in rtl/designs/ provides: its design's input, and the model's verdict on the output.
 #pragma once
 
-#include "hls_tests/support/batches.hpp"
+#include "host/model/testing/batches.hpp"
 #include "rtl/stream_files.hpp"
 
 namespace pqaccel::rtl {

@@ -18,4 +18,4 @@ files '*.cpp' '*.hpp' | xargs -0 clang-format-16 --dry-run --Werror
 "$tools/ruff" format --check
 files '*.sh' .ci/run | xargs -0 shellcheck
 "$tools/mypy"
-"$tools/python" -m pqaccel.tidy "$build"
+"$tools/python" -m pqaccel_dev.tidy "$build"

@@ -7,7 +7,7 @@
 #include <map>
 #include <sstream>
 
-#include "host/model/tesla_sets.hpp"
+#include "host/model/tesla/sets.hpp"
 
 namespace pqaccel::cycles {
 namespace {

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "host/model/sha3.hpp"
-#include "host/model/tesla_sets.hpp"
+#include "host/model/tesla/sets.hpp"
 #include "kernels/sampler/cdt.hpp"
 #include "kernels/sampler/challenge.hpp"
 #include "kernels/sampler/largest_sum.hpp"

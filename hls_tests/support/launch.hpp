@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "hls_tests/support/batches.hpp"
+#include "host/model/testing/batches.hpp"
 #include "kernels/io/memory.hpp"
 
 // Declares the top NAME. PQ_TOP(NAME) calls it by name, which co-simulation needs.
@@ -29,7 +29,7 @@
 
 namespace pqaccel::bench {
 
-// Co-simulation copies this many words of each buffer: the depth in kernels/tops/top.hpp. A bench
+// Co-simulation copies this many words of each buffer: the depth in kernels/io/top.hpp. A bench
 // keeps its batches within it.
 constexpr size_t kCosimWords = 1024;
 

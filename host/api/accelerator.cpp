@@ -7,7 +7,7 @@
 #include "host/run/options.hpp"
 #include "host/sampler/keystream.hpp"
 #include "host/scheme/key_file.hpp"
-#include "host/scheme/polymul.hpp"
+#include "host/scheme/polymul/polymul.hpp"
 
 namespace pqaccel {
 namespace {

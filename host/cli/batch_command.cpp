@@ -1,5 +1,5 @@
 #include "host/base/text.hpp"
-#include "host/batch/json_lines.hpp"
+#include "host/cli/batch/json_lines.hpp"
 #include "host/cli/common_options.hpp"
 #include "host/cli/failure.hpp"
 #include "host/cli/keys.hpp"

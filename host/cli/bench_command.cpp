@@ -1,8 +1,8 @@
 #include <deque>
 
 #include "host/base/text.hpp"
-#include "host/bench/projection.hpp"
-#include "host/bench/rates.hpp"
+#include "host/cli/bench/projection.hpp"
+#include "host/cli/bench/rates.hpp"
 #include "host/cli/command.hpp"
 #include "host/cli/progress.hpp"
 #include "host/cli/table.hpp"

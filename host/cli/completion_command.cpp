@@ -8,7 +8,7 @@
 #include "host/sampler/keystream.hpp"
 #include "host/sampler/sampler.hpp"
 #include "host/sampler/writer.hpp"
-#include "host/scheme/polymul.hpp"
+#include "host/scheme/polymul/polymul.hpp"
 #include "host/scheme/pre_hash.hpp"
 #include "host/scheme/scheme.hpp"
 

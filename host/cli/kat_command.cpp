@@ -1,9 +1,9 @@
 #include "host/base/text.hpp"
 #include "host/cli/command.hpp"
+#include "host/cli/kat/known_answers.hpp"
 #include "host/cli/progress.hpp"
 #include "host/cli/table.hpp"
 #include "host/io/file_ledger.hpp"
-#include "host/kat/known_answers.hpp"
 #include "host/scheme/session.hpp"
 
 namespace pqaccel::cli {

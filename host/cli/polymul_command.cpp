@@ -2,7 +2,7 @@
 #include "host/cli/command.hpp"
 #include "host/format/number_reader.hpp"
 #include "host/io/output.hpp"
-#include "host/scheme/polymul.hpp"
+#include "host/scheme/polymul/polymul.hpp"
 #include "kernels/interface/polymul_layout.hpp"
 #include "pqaccel/pqaccel.hpp"
 

@@ -1,9 +1,10 @@
 #include "host/base/text.hpp"
 #include "host/cli/command.hpp"
 #include "host/cli/progress.hpp"
+#include "host/cli/selftest/selftest.hpp"
 #include "host/cli/table.hpp"
 #include "host/run/backend.hpp"
-#include "host/selftest/selftest.hpp"
+#include "host/scheme/open_backend.hpp"
 
 namespace pqaccel::cli {
 namespace {

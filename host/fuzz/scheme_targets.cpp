@@ -3,9 +3,9 @@
 #include <sys/mman.h>
 
 #include "host/base/text.hpp"
-#include "host/batch/line_codec.hpp"
+#include "host/cli/batch/line_codec.hpp"
+#include "host/cli/kat/known_answers.hpp"
 #include "host/fuzz/targets.hpp"
-#include "host/kat/known_answers.hpp"
 #include "host/scheme/key_file.hpp"
 #include "host/sealed/sealed_file.hpp"
 

@@ -1,10 +1,11 @@
-file(GLOB model_sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB model_sources CONFIGURE_DEPENDS *.cpp */*.cpp)
+list(FILTER model_sources EXCLUDE REGEX "/host/model/(simd|testing|tests)/")
 add_library(pqaccel_model STATIC ${model_sources})
 set_target_properties(pqaccel_model PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(pqaccel_model PUBLIC pqaccel_base)
 
 # Each of these is compiled once per vector unit.
-file(GLOB simd_sources CONFIGURE_DEPENDS simd/*.cpp)
+file(GLOB simd_sources CONFIGURE_DEPENDS simd/*.cpp */simd/*.cpp)
 
 # add_vector_unit(NAME BYTES FLAGS...). cpu.cpp must ask the processor for everything in FLAGS.
 # Optimisation stays on in every build type, since inlining keeps shared functions out of the unit.

@@ -5,7 +5,7 @@
 #include "host/api/sample_arrays.hpp"
 #include "host/python/bindings.hpp"
 #include "host/sampler/histogram.hpp"
-#include "host/scheme/polymul.hpp"
+#include "host/scheme/polymul/polymul.hpp"
 
 namespace pqaccel::python {
 namespace {

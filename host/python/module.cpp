@@ -9,7 +9,7 @@
 #include "host/base/install_tree.hpp"
 #include "host/base/interrupt.hpp"
 #include "host/base/text.hpp"
-#include "host/model/keystream_routines.hpp"
+#include "host/model/samplers/keystream_routines.hpp"
 #include "host/python/bindings.hpp"
 #include "host/run/options.hpp"
 

@@ -29,9 +29,6 @@ class Backend {
   virtual Executor& executor(size_t index) = 0;
 };
 
-// `family` names the xclbin: "tesla", for example.
-std::unique_ptr<Backend> open_backend(const Options& options, std::string_view family);
-
 // "auto", "fpga", "hw_emu", "sw_emu" or "cpu".
 std::string_view name_of(BackendKind kind);
 

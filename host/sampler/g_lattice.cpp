@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "host/base/text.hpp"
-#include "host/model/rejection_samplers.hpp"
+#include "host/model/samplers/rejection_samplers.hpp"
 #include "kernels/interface/launch.hpp"
 #include "pqaccel/error.hpp"
 

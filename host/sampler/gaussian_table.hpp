@@ -1,7 +1,7 @@
 // Exact tables of the discrete Gaussian, and the convolution that widens them.
 #pragma once
 
-#include "host/model/table_samplers.hpp"
+#include "host/model/samplers/table_samplers.hpp"
 
 namespace pqaccel {
 

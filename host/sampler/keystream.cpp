@@ -1,7 +1,7 @@
 #include "host/sampler/keystream.hpp"
 
 #include "host/base/text.hpp"
-#include "host/model/keystream.hpp"
+#include "host/model/samplers/keystream.hpp"
 
 namespace pqaccel {
 

@@ -1,5 +1,5 @@
 // The rows of the rejection samplers (docs/rejection-samplers.md).
-#include "host/model/rejection_samplers.hpp"
+#include "host/model/samplers/rejection_samplers.hpp"
 
 #include <cmath>
 

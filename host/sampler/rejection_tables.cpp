@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/model/rejection_samplers.hpp"
+#include "host/model/samplers/rejection_samplers.hpp"
 
 namespace pqaccel {
 namespace {

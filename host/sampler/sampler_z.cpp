@@ -4,7 +4,7 @@
 
 #include "generated/rejection_constants.hpp"
 #include "host/base/text.hpp"
-#include "host/model/rejection_samplers.hpp"
+#include "host/model/samplers/rejection_samplers.hpp"
 #include "host/sampler/sampler.hpp"
 #include "kernels/interface/launch.hpp"
 

@@ -3,6 +3,7 @@
 #include "host/base/text.hpp"
 #include "host/model/sha3.hpp"
 #include "host/run/pipeline.hpp"
+#include "host/scheme/open_backend.hpp"
 
 namespace pqaccel {
 namespace {

@@ -3,6 +3,7 @@
 #include "host/model/checkable.hpp"
 #include "host/model/cpu.hpp"
 #include "host/run/cpu_backend.hpp"
+#include "host/scheme/open_backend.hpp"
 
 namespace pqaccel {
 namespace {

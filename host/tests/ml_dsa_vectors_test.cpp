@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "host/base/text.hpp"
-#include "host/model/tests/support.hpp"
+#include "host/model/testing/support.hpp"
 #include "host/run/cpu_backend.hpp"
 #include "host/scheme/scheme.hpp"
 

@@ -3,9 +3,10 @@
 #include <gtest/gtest.h>
 #include <simdjson.h>
 
-#include "host/model/tests/support.hpp"
+#include "host/model/testing/support.hpp"
 #include "host/run/backend.hpp"
 #include "host/sampler/sampler.hpp"
+#include "host/scheme/open_backend.hpp"
 
 namespace pqaccel {
 namespace {

@@ -1,6 +1,6 @@
 // ML-KEM decapsulation and ML-DSA signing, one item at a time.
-#include "host/model/ml_dsa.hpp"
-#include "host/model/ml_kem.hpp"
+#include "host/model/ml_dsa/ml_dsa.hpp"
+#include "host/model/ml_kem/ml_kem.hpp"
 #include "host/timing/welch.hpp"
 
 namespace pqaccel::timing {

@@ -1,6 +1,6 @@
 // Ring-TESLA signing. Both classes draw fresh coins, so both make the same number of attempts on
 // average: that number is public.
-#include "host/model/tesla.hpp"
+#include "host/model/tesla/tesla.hpp"
 #include "host/timing/welch.hpp"
 
 namespace pqaccel::timing {

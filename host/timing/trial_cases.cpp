@@ -2,7 +2,7 @@
 #include <array>
 
 #include "host/model/cpu.hpp"
-#include "host/model/rejection_samplers.hpp"
+#include "host/model/samplers/rejection_samplers.hpp"
 #include "host/sampler/rejection_tables.hpp"
 #include "host/timing/von_neumann.hpp"
 #include "host/timing/welch.hpp"

@@ -10,7 +10,7 @@
 // the FIFOs are bounded, so a region that would hang in hardware throws sim::StreamError.
 #pragma once
 
-#include "kernels/hls/portability.hpp"
+#include "kernels/hls/uint.hpp"
 #include "kernels/interface/launch.hpp"
 
 #ifdef PQ_VITIS

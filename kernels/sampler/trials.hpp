@@ -71,8 +71,8 @@ run_trials:
   }
 }
 
-// The Sampler (kernels/scheme/sampler.hpp) for a block of one round of kBlockTrials rows. A Trial
-// has kWords; load(Stream<Beat>&), which reads its parameters; and operator()(Words<kWords>),
+// The Sampler (kernels/sampler/sampler_core.hpp) for a block of one round of kBlockTrials rows. A
+// Trial has kWords; load(Stream<Beat>&), which reads its parameters; and operator()(Words<kWords>),
 // which returns an outcome().
 template <typename Trial>
 struct TrialSampler {

@@ -1,5 +1,5 @@
 // An item is one product with n = 512 and the set's q, the loading of both operands included.
-#include "kernels/scheme/tesla_common.hpp"
+#include "kernels/scheme/tesla/common.hpp"
 
 namespace pqaccel {
 namespace kernel {

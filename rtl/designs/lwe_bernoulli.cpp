@@ -1,12 +1,11 @@
 // An item is one block of lwe-256 with Bernoulli noise. The coins decide which trials are rejected,
 // so the secret changes only the key and the messages.
-#include "kernels/scheme/lwe_bernoulli.hpp"
-
 #include "generated/lwe_types.hpp"
-#include "kernels/scheme/lwe_encrypt.hpp"
+#include "kernels/scheme/lwe/bernoulli.hpp"
+#include "kernels/scheme/lwe/encrypt.hpp"
 
 #ifndef __BAMBU__
-#include "hls_tests/support/lwe_bernoulli.hpp"
+#include "hls_tests/scheme/lwe/bernoulli.hpp"
 #include "rtl/lwe_vectors.hpp"
 
 namespace pqaccel::rtl {

@@ -1,7 +1,6 @@
 // An item is one block of lwe-256. The secret changes the key and the ciphertexts.
-#include "kernels/scheme/lwe_decrypt.hpp"
-
 #include "generated/lwe_types.hpp"
+#include "kernels/scheme/lwe/decrypt.hpp"
 
 #ifndef __BAMBU__
 #include "rtl/lwe_vectors.hpp"

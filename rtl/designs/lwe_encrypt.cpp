@@ -1,7 +1,6 @@
 // An item is one block of lwe-256. The secret changes the key, the coins and the messages.
-#include "kernels/scheme/lwe_encrypt.hpp"
-
 #include "generated/lwe_types.hpp"
+#include "kernels/scheme/lwe/encrypt.hpp"
 
 #ifndef __BAMBU__
 #include "rtl/lwe_vectors.hpp"

@@ -1,6 +1,6 @@
 // An item is a message's first ML-DSA-87 signing attempt. The secret changes s1, s2 and t0 alone,
 // so the masks and challenges stay the same.
-#include "kernels/scheme/ml_dsa_attempt.hpp"
+#include "kernels/scheme/ml_dsa/attempt.hpp"
 
 #ifdef __BAMBU__
 namespace pqaccel {
@@ -54,7 +54,7 @@ PQ_INLINE void run_encode(Stream<Beat>& level, Stream<Beat>& commitments, Stream
 }  // namespace kernel
 }  // namespace pqaccel
 #else
-#include "hls_tests/support/ml_dsa_batches.hpp"
+#include "host/model/testing/ml_dsa_batches.hpp"
 #include "rtl/vectors.hpp"
 
 namespace pqaccel::rtl {

@@ -1,6 +1,6 @@
 // An item is one ML-DSA-87 signature, and all have one key. Verification has no secret, so that
 // number only picks a bit of z to spoil in the last item.
-#include "kernels/scheme/ml_dsa_verify.hpp"
+#include "kernels/scheme/ml_dsa/verify.hpp"
 
 #ifdef __BAMBU__
 namespace pqaccel {
@@ -31,7 +31,7 @@ PQ_INLINE void run_check(Stream<Beat>& level, Stream<Beat>& claims, Stream<Beat>
 }  // namespace kernel
 }  // namespace pqaccel
 #else
-#include "hls_tests/support/ml_dsa_batches.hpp"
+#include "host/model/testing/ml_dsa_batches.hpp"
 #include "rtl/vectors.hpp"
 
 namespace pqaccel::rtl {

@@ -1,5 +1,5 @@
 // An item is one encapsulation, to a key of its own. The secret selects the messages.
-#include "hls_tests/support/ml_kem_batches.hpp"
+#include "host/model/testing/ml_kem_batches.hpp"
 #include "rtl/vectors.hpp"
 
 namespace pqaccel::rtl {

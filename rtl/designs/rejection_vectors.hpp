@@ -2,8 +2,8 @@
 // design that has a generator overwrites the words that are written here.
 #pragma once
 
-#include "hls_tests/support/rejection_batches.hpp"
 #include "host/model/cpu.hpp"
+#include "host/model/testing/rejection_batches.hpp"
 #include "kernels/sampler/rejection/rules.hpp"
 #include "rtl/vectors.hpp"
 

@@ -1,10 +1,9 @@
 // An item is one raw block of ring-lwe-256. The secret selects the key, the coins and the messages.
-#include "kernels/scheme/ring_lwe_encrypt.hpp"
-
 #include "generated/ring_lwe_types.hpp"
+#include "kernels/scheme/ring_lwe/encrypt.hpp"
 
 #ifndef __BAMBU__
-#include "hls_tests/support/ring_lwe_batches.hpp"
+#include "host/model/testing/ring_lwe_batches.hpp"
 #include "rtl/vectors.hpp"
 
 namespace pqaccel::rtl {

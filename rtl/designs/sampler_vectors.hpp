@@ -2,7 +2,7 @@
 // that has a generator overwrites the planes that are written here.
 #pragma once
 
-#include "hls_tests/support/sampler_batches.hpp"
+#include "host/model/testing/sampler_batches.hpp"
 #include "rtl/vectors.hpp"
 
 namespace pqaccel::rtl {

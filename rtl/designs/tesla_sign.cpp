@@ -2,7 +2,7 @@
 // and challenges stay the same.
 #include <algorithm>
 
-#include "kernels/scheme/tesla_attempt.hpp"
+#include "kernels/scheme/tesla/attempt.hpp"
 #include "rtl/vectors.hpp"
 
 namespace pqaccel::rtl {

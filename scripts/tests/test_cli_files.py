@@ -10,7 +10,7 @@ import pytest
 from program import BACKENDS, CPU, EMULATED, FIXTURES, SEED, coins
 
 from pqaccel.parameters.tesla import tesla_sets
-from pqaccel.reference import ring_tesla
+from pqaccel_dev.reference import ring_tesla
 
 
 def body_of(path):

@@ -9,7 +9,7 @@ import pytest
 from program import BACKENDS, CPU, EMULATED, FIXTURES, SEED, coins
 
 from pqaccel.parameters.lwe import LweSet, lwe_sets
-from pqaccel.reference import lwe
+from pqaccel_dev.reference import lwe
 
 MESSAGES = [bytes(16), b"\xff" * 16, *(bytes(range(i, i + 16)) for i in range(0, 140, 20))]
 RUNS = [

@@ -10,9 +10,9 @@ import pytest
 from program import CPU, EMULATED, SEED
 from scipy import stats
 
-from pqaccel.reference import rejection_samplers as reference
-from pqaccel.reference import rejection_trials
-from pqaccel.reference.sample_stream import GENERATORS, Stream
+from pqaccel_dev.reference import rejection_samplers as reference
+from pqaccel_dev.reference import rejection_trials
+from pqaccel_dev.reference.sample_stream import GENERATORS, Stream
 
 BINARY_SIGMA = 1 / math.sqrt(2 * math.log(2))
 RANGES = {

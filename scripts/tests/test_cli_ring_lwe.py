@@ -8,7 +8,7 @@ import pytest
 from program import BACKENDS, CPU, EMULATED, FIXTURES, SEED, coins
 
 from pqaccel.parameters.ring_lwe import ring_lwe_sets
-from pqaccel.reference import ring_lwe as reference
+from pqaccel_dev.reference import ring_lwe as reference
 
 SETS = ring_lwe_sets()
 KEM = SETS["ring-lwe-512"]

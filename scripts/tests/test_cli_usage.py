@@ -5,7 +5,7 @@ import pytest
 from program import SEED
 
 from pqaccel.parameters.tesla import tesla_sets
-from pqaccel.platforms.card import card_names
+from pqaccel_dev.platforms.card import card_names
 
 
 @pytest.mark.parametrize(

@@ -142,7 +142,7 @@ class Scratch:
 
     def __init__(self, folder):
         self.folder = folder
-        for name in ("build/stamps", "build/vitis", "card", "host/model/tests"):
+        for name in ("build/stamps", "build/vitis", "card", "host/model/tesla/tests"):
             (folder / name).mkdir(parents=True)
         for stamp in ("build", "test", "lint", "configure"):
             (folder / "build/stamps" / stamp).touch()
@@ -247,7 +247,7 @@ def test_the_options_that_the_text_names_exist():
         helps += subprocess.check_output(command, cwd=ROOT, text=True)
     offered = {"--version", *re.findall(r"--[\w-]+", helps)}
     for name, page in PAGES.items():
-        named = {span.split()[0] for span in spans(page) if span.startswith("--")}
+        named = {span.split()[0] for span in spans(page) if re.match("--[a-z]", span)}
         assert named <= offered, name
 
 

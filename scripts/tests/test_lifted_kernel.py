@@ -7,9 +7,9 @@ import pytest
 from vitis_stand_ins import amd_headers
 
 from pqaccel.parameters.sampler_tables import header
-from pqaccel.platforms import ROOT
-from pqaccel.vitis.pragmas.check import check
-from pqaccel.vitis.pragmas.compiler import COMPILER
+from pqaccel_dev.platforms import ROOT
+from pqaccel_dev.vitis.pragmas.check import check
+from pqaccel_dev.vitis.pragmas.compiler import COMPILER
 
 EXAMPLE = ROOT / "examples/lifted_kernel"
 

@@ -42,15 +42,15 @@ def test_a_sampler_runs_out_of_bytes_with_negligible_probability(trials, needed,
 
 def divides(source):
     """For each vector unit, whether its object code for this source has a division."""
-    objects = BUILD.glob(f"host/model/CMakeFiles/pqaccel_model_*.dir/simd/{source}.cpp.o")
+    objects = BUILD.glob(f"host/model/CMakeFiles/pqaccel_model_*.dir/{source}.cpp.o")
     listings = (subprocess.check_output(["objdump", "-d", path], text=True) for path in objects)
     return {bool(re.search(r"\t[a-z]?div[a-z]*\s", listing)) for listing in listings}
 
 
 def test_the_model_has_no_division():
     """Valgrind does not see one. The control is the sponge, which divides a length by its rate."""
-    assert divides("ml_dsa*") == divides("ntt") == {False}
-    assert divides("keccak") == {True}
+    assert divides("ml_dsa/simd/*") == divides("simd/ntt") == {False}
+    assert divides("simd/keccak") == {True}
 
 
 @on_both

@@ -9,7 +9,7 @@ from program import ROOT
 from pqaccel.parameters import search, search_command, tesla_cpp
 from pqaccel.parameters.security import core_svp
 from pqaccel.parameters.tesla import N, tesla_sets
-from pqaccel.reference import ring_tesla
+from pqaccel_dev.reference import ring_tesla
 
 THESIS_SETS = {"ring-tesla-i": 3.44, "ring-tesla-ii": 3.17, "ring-tesla-hw": 3.89}
 
@@ -115,4 +115,4 @@ def test_a_found_set_signs_and_its_kernels_compile(
     for top in ("keygen", "sign", "verify"):
         defines = (f"-DPQ_SET={found.type_name}", "-DPQ_KERNEL=top", "-DPQ_LANES=16")
         command = ["c++", "-std=c++14", "-fsyntax-only", f"-I{tmp_path}", f"-I{ROOT}", *defines]
-        subprocess.run([*command, ROOT / f"kernels/tops/tesla_{top}.cpp"], check=True)
+        subprocess.run([*command, ROOT / f"kernels/scheme/tesla/{top}.cpp"], check=True)

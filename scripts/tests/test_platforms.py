@@ -7,17 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pqaccel.parameters.tesla import tesla_sets
-from pqaccel.platforms import card as card_module
-from pqaccel.platforms import generate
-from pqaccel.platforms.card import PLATFORMS, card_names, load_card, read_card
-from pqaccel.platforms.catalog import CATALOG, RESOURCES, families, read_catalog
-from pqaccel.platforms.placement import USABLE_SHARE, place
+from pqaccel_dev.platforms import card as card_module
+from pqaccel_dev.platforms import generate
+from pqaccel_dev.platforms.card import PLATFORMS, card_names, load_card, read_card
+from pqaccel_dev.platforms.catalog import CATALOG, RESOURCES, families, read_catalog
+from pqaccel_dev.platforms.placement import USABLE_SHARE, place
 
 U55C = (PLATFORMS / "u55c.toml").read_text()
 NEW_ROW = """
 [toy]
 families = ["toys"]
-source = "kernels/tops/toy.cpp"
+source = "kernels/scheme/toy/toy.cpp"
 lanes = 4
 units = 2
 area = { lut = [100, 10] }
@@ -36,7 +36,8 @@ def card_from(tmp_path):
 @pytest.fixture
 def catalog_with(tmp_path):
     def read(row):
-        rows = "".join((CATALOG / name).read_text() for name in ("common.toml", "tesla.toml"))
+        names = ("sha3", "polymul", "tesla")
+        rows = "".join((CATALOG / name / "catalog.toml").read_text() for name in names)
         (tmp_path / "catalog.toml").write_text(rows + row)
         return read_catalog(tmp_path)
 

@@ -4,11 +4,11 @@ import pytest
 from vitis_stand_ins import amd_headers
 
 from pqaccel.parameters import generate
-from pqaccel.platforms import ROOT
-from pqaccel.platforms.card import load_card
-from pqaccel.vitis.pragmas.check import check
-from pqaccel.vitis.pragmas.spelling import read_pragma
-from pqaccel.vitis.xclbin import vitis_defines
+from pqaccel_dev.platforms import ROOT
+from pqaccel_dev.platforms.card import load_card
+from pqaccel_dev.vitis.pragmas.check import check
+from pqaccel_dev.vitis.pragmas.spelling import read_pragma
+from pqaccel_dev.vitis.xclbin import vitis_defines
 
 KERNELS = load_card().kernels
 

@@ -7,7 +7,7 @@ import pytest
 
 from pqaccel.parameters.gaussian import half_table
 from pqaccel.parameters.ring_lwe import ring_lwe_sets
-from pqaccel.reference import ring_lwe as reference
+from pqaccel_dev.reference import ring_lwe as reference
 
 SMALL, LARGE = ring_lwe_sets().values()
 

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pqaccel.parameters.tesla import N, tesla_sets
-from pqaccel.reference import ring_tesla
-from pqaccel.reference.digests import ring_tesla_digests
+from pqaccel_dev.reference import ring_tesla
+from pqaccel_dev.reference.digests import ring_tesla_digests
 
-FIXTURE = Path(__file__).parents[2] / "host/model/tests/ring_tesla_digests.txt"
+FIXTURE = Path(__file__).parents[2] / "host/model/tesla/tests/digests.txt"
 SEED = bytes(range(32))
 COINS = bytes(32)
 

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from program import ROOT
 
 from pqaccel.parameters import rejection as constants
-from pqaccel.reference import rejection_samplers, rejection_trials
-from pqaccel.reference.rejection_samplers import aimed
-from pqaccel.reference.rejection_trials import ONE, Width
+from pqaccel_dev.reference import rejection_samplers, rejection_trials
+from pqaccel_dev.reference.rejection_samplers import aimed
+from pqaccel_dev.reference.rejection_trials import ONE, Width
 
 WORD = 2**64
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from pqaccel.platforms import ROOT
-from pqaccel.vitis.report.__main__ import main
-from pqaccel.vitis.report.collect import read_report
+from pqaccel_dev.platforms import ROOT
+from pqaccel_dev.vitis.report.__main__ import main
+from pqaccel_dev.vitis.report.collect import read_report
 
 REAL = ROOT.parent / "shared/vectors/vitis-reports"
 needs_real = pytest.mark.skipif(not REAL.is_dir(), reason=f"{REAL} is absent")

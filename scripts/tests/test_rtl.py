@@ -5,13 +5,13 @@ import sys
 
 import pytest
 
-from pqaccel.platforms import ROOT
-from pqaccel.rtl import figures, records, tables
-from pqaccel.rtl.__main__ import main
-from pqaccel.rtl.designs import FlowError, designs, select
-from pqaccel.rtl.measure import Trial, judge, problem_with
-from pqaccel.rtl.tools import Toolchain, area_of, run
 from pqaccel.toml import read_toml
+from pqaccel_dev.platforms import ROOT
+from pqaccel_dev.rtl import figures, records, tables
+from pqaccel_dev.rtl.__main__ import main
+from pqaccel_dev.rtl.designs import FlowError, designs, select
+from pqaccel_dev.rtl.measure import Trial, judge, problem_with
+from pqaccel_dev.rtl.tools import Toolchain, area_of, run
 
 VERIFY = designs()["tesla-verify-8"]
 
@@ -58,7 +58,7 @@ def test_designs_are_picked_by_name():
 
 
 def test_the_wide_designs_have_the_catalogs_lanes():
-    catalog = read_toml(ROOT / "kernels/catalog/tesla.toml")
+    catalog = read_toml(ROOT / "kernels/scheme/tesla/catalog.toml")
     for operation in ("sign", "verify"):
         assert (
             designs()[f"tesla-{operation}-wide"].lanes == catalog[f"{{set}}_{operation}"]["lanes"]
@@ -152,7 +152,7 @@ def test_figures_are_not_recorded_if_the_page_has_lost_its_table(tmp_path, monke
 )
 def test_a_slip_in_a_file_of_designs_is_named(tmp_path, monkeypatch, text, cause):
     (tmp_path / "new.toml").write_text(text)
-    monkeypatch.setattr("pqaccel.rtl.designs.FOLDER", tmp_path)
+    monkeypatch.setattr("pqaccel_dev.rtl.designs.FOLDER", tmp_path)
     with pytest.raises(FlowError, match=cause):
         designs()
 

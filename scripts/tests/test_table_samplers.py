@@ -13,8 +13,8 @@ from program import CPU, EMULATED, ROOT, SEED
 from scipy import stats
 
 from pqaccel.parameters.sampler_tables import SMOOTH_WIDTH, convolution, header
-from pqaccel.reference import table_samplers
-from pqaccel.reference.sample_stream import GENERATORS, Stream, aes256_ctr, trivium
+from pqaccel_dev.reference import table_samplers
+from pqaccel_dev.reference.sample_stream import GENERATORS, Stream, aes256_ctr, trivium
 
 TABLE_SAMPLERS = ["cdt", "knuth-yao", "knuth-yao-shuffle"]
 

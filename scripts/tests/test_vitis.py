@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 from vitis_stand_ins import TOOLS, StandIns, amd_headers
 
-from pqaccel.platforms import ROOT
-from pqaccel.platforms.card import PLATFORMS, card_names, load_card
-from pqaccel.vitis.__main__ import main
+from pqaccel_dev.platforms import ROOT
+from pqaccel_dev.platforms.card import PLATFORMS, card_names, load_card
+from pqaccel_dev.vitis.__main__ import main
 
 BUILD = Path(os.environ.get("PQACCEL_BUILD", "build")).resolve()
 HW = ("xclbin", "--target", "hw", "--image", "tesla")
@@ -236,7 +236,7 @@ def test_a_tool_that_hangs_is_ended_with_its_children(flow, tools, tmp_path, mon
     (tools.folder / "v++").write_text(
         f'#!/bin/sh\n(echo started; exec sleep 20) > "{pipe}" &\nwait\n'
     )
-    monkeypatch.setattr("pqaccel.vitis.tools.QUERY_SECONDS", 0.5)
+    monkeypatch.setattr("pqaccel_dev.vitis.tools.QUERY_SECONDS", 0.5)
     with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as reader:
         assert flow(*HW) == 2
         assert "v++ did not end" in capsys.readouterr().err

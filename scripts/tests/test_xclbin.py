@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pqaccel.platforms.card import load_card
-from pqaccel.platforms.catalog import families
-from pqaccel.platforms.placement import place
-from pqaccel.xclbin.__main__ import main
-from pqaccel.xclbin.container import Section, pack
+from pqaccel_dev.platforms.card import load_card
+from pqaccel_dev.platforms.catalog import families
+from pqaccel_dev.platforms.placement import place
+from pqaccel_dev.xclbin.__main__ import main
+from pqaccel_dev.xclbin.container import Section, pack
 
 BUILD = Path(os.environ.get("PQACCEL_BUILD", "build"))
 

@@ -1,7 +1,7 @@
 #include "bench/workers/ours/works.hpp"
 #include "bench/workers/product.hpp"
 #include "host/model/cpu.hpp"
-#include "host/model/polymul.hpp"
+#include "host/model/polymul/polymul.hpp"
 #include "host/run/cpu_backend.hpp"
 
 namespace pqaccel::bench {

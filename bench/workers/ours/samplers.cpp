@@ -4,7 +4,7 @@
 #include "bench/workers/ours/works.hpp"
 #include "host/api/sample_arrays.hpp"
 #include "host/model/cpu.hpp"
-#include "host/model/table_routines.hpp"
+#include "host/model/samplers/table_routines.hpp"
 #include "host/sampler/draw.hpp"
 #include "host/sampler/gaussian_table.hpp"
 #include "host/sampler/keystream.hpp"

@@ -29,7 +29,7 @@ add_test_image(device_test driver_old ${driver} sha3_v1:1 echo_v0:1)
 add_test_image(device_test driver_no_sha3 ${driver} echo_v1:1)
 
 add_executable(driver_rate EXCLUDE_FROM_ALL driver_rate.cpp)
-target_link_libraries(driver_rate PRIVATE pqaccel_run)
+target_link_libraries(driver_rate PRIVATE pqaccel_core)
 add_test_image(driver_rate driver_rate ${driver} sha3_v1:1 idle_v1:1 sleeps_v1:1)
 add_dependencies(driver_rate pqaccel_drivers)
 add_dependencies(tests driver_rate)

@@ -6,6 +6,7 @@
 #include "host/base/install_tree.hpp"
 #include "host/device/tests/sleep_record.hpp"
 #include "host/run/pipeline.hpp"
+#include "host/scheme/open_backend.hpp"
 #include "kernels/interface/ml_kem_layout.hpp"
 
 namespace pqaccel {

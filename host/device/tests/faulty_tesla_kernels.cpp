@@ -1,7 +1,7 @@
 // Kernels for the command's end-to-end tests. They wrap the model, and SIGN_FAULT spoils signing.
 #include "host/device/tests/kernel_shell.hpp"
 #include "host/model/sha3.hpp"
-#include "host/model/tesla.hpp"
+#include "host/model/tesla/tesla.hpp"
 
 namespace {
 

@@ -1,6 +1,6 @@
-file(GLOB model_tests CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB model_tests CONFIGURE_DEPENDS *_test.cpp ../*/tests/*_test.cpp)
 pqaccel_add_test(model_test SOURCES ${model_tests} LIBRARIES pqaccel_model)
-target_compile_definitions(model_test PRIVATE PQACCEL_MODEL_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(model_test PRIVATE PQACCEL_MODEL="${CMAKE_CURRENT_SOURCE_DIR}/..")
 
 set(check_symbols ${CMAKE_COMMAND} -DNM=${CMAKE_NM})
 set(symbols_script ${CMAKE_CURRENT_SOURCE_DIR}/check_symbols.cmake)
@@ -20,8 +20,8 @@ add_test(NAME model_symbols_control
 set_tests_properties(model_symbols_control PROPERTIES
                      PASS_REGULAR_EXPRESSION "visible outside its namespace")
 
-# The constant-time test takes every file in its folder. Its controls leak on purpose, so Valgrind's
-# reports go to a log, and the test counts them.
+# The constant-time test takes each scheme's tests/*constant_time.cpp. Its controls leak on purpose,
+# so Valgrind's reports go to a log, and the test counts them.
 find_program(VALGRIND valgrind)
 find_path(VALGRIND_INCLUDE_DIR valgrind/memcheck.h)
 if(PQACCEL_SANITIZE OR NOT VALGRIND OR NOT VALGRIND_INCLUDE_DIR)
@@ -30,7 +30,7 @@ if(PQACCEL_SANITIZE OR NOT VALGRIND OR NOT VALGRIND_INCLUDE_DIR)
   set_tests_properties(model_constant_time PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
   return()
 endif()
-file(GLOB constant_time_sources CONFIGURE_DEPENDS constant_time/*.cpp)
+file(GLOB constant_time_sources CONFIGURE_DEPENDS ../*/tests/*constant_time.cpp ../testing/taint.cpp)
 add_executable(model_constant_time EXCLUDE_FROM_ALL ${constant_time_sources})
 target_include_directories(model_constant_time SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIR})
 target_link_libraries(model_constant_time PRIVATE pqaccel_model GTest::gtest_main)

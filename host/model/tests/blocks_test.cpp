@@ -1,8 +1,8 @@
 #include <memory>
 
-#include "host/model/tesla_sets.hpp"
+#include "host/model/tesla/sets.hpp"
+#include "host/model/testing/support.hpp"
 #include "host/model/tests/block_routines.hpp"
-#include "host/model/tests/support.hpp"
 
 namespace pqaccel::model::test {
 

@@ -1,4 +1,4 @@
-#include "host/model/tests/support.hpp"
+#include "host/model/testing/support.hpp"
 #include "pqaccel/error.hpp"
 
 namespace pqaccel::model::test {

@@ -4,8 +4,8 @@
 
 #include <fstream>
 
+#include "host/model/testing/support.hpp"
 #include "host/model/tests/block_routines.hpp"
-#include "host/model/tests/support.hpp"
 #include "pqaccel/error.hpp"
 
 namespace pqaccel::model::test {

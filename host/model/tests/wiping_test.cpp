@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "hls_tests/support/rejection_batches.hpp"
-#include "host/model/ml_dsa.hpp"
-#include "host/model/ml_kem.hpp"
-#include "host/model/polymul.hpp"
+#include "host/model/ml_dsa/ml_dsa.hpp"
+#include "host/model/ml_kem/ml_kem.hpp"
+#include "host/model/polymul/polymul.hpp"
 #include "host/model/sha3.hpp"
+#include "host/model/testing/lwe_support.hpp"
+#include "host/model/testing/rejection_batches.hpp"
+#include "host/model/testing/tesla_support.hpp"
 #include "host/model/tests/block_routines.hpp"
-#include "host/model/tests/lwe_support.hpp"
-#include "host/model/tests/tesla_support.hpp"
 
 namespace pqaccel::model::test {
 namespace {

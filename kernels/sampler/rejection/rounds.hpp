@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/sampler/rejection/rules.hpp"
-#include "kernels/scheme/sampler.hpp"
+#include "kernels/sampler/sampler_core.hpp"
 
 namespace pqaccel {
 namespace kernel {

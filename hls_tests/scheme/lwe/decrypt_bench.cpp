@@ -1,0 +1,5 @@
+#include "generated/lwe_types.hpp"
+#include "hls_tests/support/launch.hpp"
+#include "host/model/testing/lwe_batches.hpp"
+
+PQ_BENCH_ON(lwe_keyed_batches(PQ_SET::kName, lwe_decrypt_batch, &LweKeys::packed_r2))

@@ -1,0 +1,102 @@
+// The NTT and Ring-LWE tops, beyond their benches.
+#include "generated/ring_lwe_types.hpp"
+#include "hls_tests/support/run_core.hpp"
+#include "hls_tests/support/stale_memory.hpp"
+#include "host/model/testing/ring_lwe_batches.hpp"
+#include "kernels/scheme/ring_lwe/encrypt.hpp"
+#include "kernels/scheme/ring_lwe/keygen.hpp"
+
+PQ_DECLARE_TOP(comba_v1);
+PQ_DECLARE_TOP(ntt_v1);
+PQ_DECLARE_TOP(ring_lwe_256_keygen_v1);
+PQ_DECLARE_TOP(ring_lwe_256_encrypt_v1);
+PQ_DECLARE_TOP(ring_lwe_256_decrypt_v1);
+PQ_DECLARE_TOP(ring_lwe_512_encaps_v1);
+PQ_DECLARE_TOP(ring_lwe_512_decaps_v1);
+
+namespace pqaccel::bench::ring_lwe_tops {
+namespace {
+
+const RingLweSet& small_set() { return ring_lwe_set("ring-lwe-256"); }
+const RingLweSet& kem_set() { return ring_lwe_set("ring-lwe-512"); }
+
+TEST(NttTop, AgreesWithCombaAtEveryDegree) {
+  for (uint32_t n = layout::kMinDegree; n <= layout::kMaxDegree; n *= 2) {
+    for (const uint32_t q : {12289U, 8380417U, 2147473409U}) {
+      const uint32_t count = 3 + 1024 / n;
+      EXPECT_EQ(launch(ntt_v1, ntt_batch(n, q, count)), launch(comba_v1, comba_batch(n, q, count)))
+          << "n " << n << ", q " << q;
+    }
+  }
+}
+
+TEST(NttTop, WrapsWithANegativeSign) {
+  Batch batch = ntt_batch(64, 257, 1);
+  std::fill(batch.in.begin(), batch.in.end(), 0);
+  record_at<uint32_t>(batch.in, 63) = 1;
+  record_at<uint32_t>(batch.in, 64 + 1) = 1;
+  Aligned minus_one(4 * 64);
+  record_at<uint32_t>(minus_one) = 256;
+  EXPECT_EQ(launch(ntt_v1, batch), minus_one);
+}
+
+TEST(RingLweTops, EncryptOnThreeKeccakCores) {
+  EXPECT_TRUE(core_matches_model(kernel::ring_lwe::encrypt_core<RingLwe256, 3>,
+                                 RingLweBatches(small_set()).encrypt(20)));
+}
+
+// Long enough to fill every stream that bypasses an NTT.
+TEST(RingLweTops, TakeLongBatches) {
+  RingLweBatches small(small_set()), kem(kem_set());
+  EXPECT_TRUE(matches_model(ring_lwe_256_keygen_v1, small.keygen(70)));
+  EXPECT_TRUE(matches_model(ring_lwe_256_decrypt_v1, small.decrypt(70)));
+  EXPECT_TRUE(matches_model(ring_lwe_512_encaps_v1, kem.encaps(18)));
+  EXPECT_TRUE(matches_model(ring_lwe_512_decaps_v1, kem.decaps(18)));
+}
+
+// With c1 = 0 and every c2 equal to w, the noisy message is the constant w.
+TEST(RingLweTops, DecodeAtTheThresholdsAndRefuseFromQ) {
+  const std::pair<uint32_t, int> cases[] = {{1920, 0}, {1921, 1}, {5760, 1},
+                                            {5761, 0}, {7680, 0}, {7681, -1}};
+  for (const auto& [w, bit] : cases) {
+    Batch batch = RingLweBatches(small_set()).decrypt(1);
+    std::fill(batch.in.begin(), batch.in.end(), 0);
+    for (size_t at = 256 * 13; at < 512 * 13; ++at)
+      batch.in[at / 8] |= (w >> at % 13 & 1) << at % 8;
+    Aligned out = launch(ring_lwe_256_decrypt_v1, batch);
+    EXPECT_TRUE(agrees_with_model(out, batch));
+    const auto& decrypted = record_at<layout::RingLweDecrypted>(out);
+    EXPECT_EQ(decrypted.result.status == layout::kOk ? decrypted.bytes[0] : -1, bit) << w;
+  }
+}
+
+// This cap takes one draw in about sixty.
+struct TightSet : RingLwe256 {
+  static constexpr uint32_t kNormCap = 9090;
+};
+
+TEST(RingLweTops, RedrawLongKeysAndAtLastGiveUp) {
+  RingLweSet set = small_set();
+  set.norm_cap = TightSet::kNormCap;
+  const Batch batch = RingLweBatches(set).keygen(12);
+  Aligned out = run_core(kernel::ring_lwe::keygen_core<TightSet>, batch);
+  EXPECT_TRUE(agrees_with_model(out, batch));
+  const auto* pairs = &record_at<layout::RingLweKeyPair>(out);
+  const auto made = std::count_if(
+      pairs, pairs + 12, [](const auto& pair) { return pair.result.status == layout::kOk; });
+  EXPECT_GT(made, 0);
+  EXPECT_LT(made, 12);
+}
+
+TEST(RingLweTops, ShowNothingOfWhatMemoryHeldBefore) {
+  RingLweBatches small(small_set()), kem(kem_set());
+  EXPECT_FALSE(shows_stale_memory(ntt_v1, ntt_batch(16, 12289, 3)));
+  EXPECT_FALSE(shows_stale_memory(ring_lwe_256_keygen_v1, small.keygen(2)));
+  EXPECT_FALSE(shows_stale_memory(ring_lwe_256_encrypt_v1, small.encrypt(2)));
+  EXPECT_FALSE(shows_stale_memory(ring_lwe_256_decrypt_v1, small.decrypt(2)));
+  EXPECT_FALSE(shows_stale_memory(ring_lwe_512_encaps_v1, kem.encaps(2)));
+  EXPECT_FALSE(shows_stale_memory(ring_lwe_512_decaps_v1, kem.decaps(2)));
+}
+
+}  // namespace
+}  // namespace pqaccel::bench::ring_lwe_tops

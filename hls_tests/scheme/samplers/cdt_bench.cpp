@@ -1,0 +1,4 @@
+#include "hls_tests/support/launch.hpp"
+#include "host/model/testing/sampler_batches.hpp"
+
+PQ_BENCH_ON(table_batches(model::cdt_sampler))

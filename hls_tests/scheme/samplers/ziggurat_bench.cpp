@@ -1,0 +1,6 @@
+#include "hls_tests/support/launch.hpp"
+#include "host/model/testing/rejection_batches.hpp"
+
+PQ_BENCH_ON({rejection_batch(rough_ziggurat(1), layout::kShakePrng, 1),
+             rejection_batch(rough_ziggurat(215), layout::kTriviumPrng, 3),
+             rejection_batch(rough_ziggurat(1 << 20), layout::kAesPrng, 1)})

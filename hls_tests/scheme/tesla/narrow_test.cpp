@@ -1,0 +1,45 @@
+// The thesis's forms, with 1, 2, 4 and 8 lanes.
+#include "generated/tesla_types.hpp"
+#include "hls_tests/support/run_core.hpp"
+#include "kernels/scheme/polymul/polymul.hpp"
+#include "kernels/scheme/tesla/keygen.hpp"
+#include "kernels/scheme/tesla/sign.hpp"
+#include "kernels/scheme/tesla/verify.hpp"
+
+namespace pqaccel::bench {
+namespace {
+
+template <typename Lanes>
+class Narrow : public testing::Test {};
+
+template <unsigned Count>
+using LanesOf = std::integral_constant<unsigned, Count>;
+using NarrowLanes = testing::Types<LanesOf<1>, LanesOf<2>, LanesOf<4>, LanesOf<8>>;
+TYPED_TEST_SUITE(Narrow, NarrowLanes, );
+
+TYPED_TEST(Narrow, MultipliersMatchTheModel) {
+  constexpr unsigned kLanes = TypeParam::value;
+  for (const uint32_t n : {16, 256}) {
+    const uint32_t q = layout::kMaxModulus;
+    EXPECT_TRUE(core_matches_model(kernel::comba_core<kLanes>, comba_batch(n, q, kLanes + 2)));
+    for (const uint32_t weight : {kLanes - 1, kLanes, kLanes + 1}) {
+      EXPECT_TRUE(core_matches_model(kernel::sparse_core<kLanes>, sparse_batch(n, q, weight, 3)));
+    }
+  }
+}
+
+TYPED_TEST(Narrow, RingTeslaMatchesTheModel) {
+  using Set = RingTeslaIi;
+  constexpr unsigned kLanes = TypeParam::value;
+  const TeslaSet& set = tesla_set(Set::kName);
+  EXPECT_TRUE(core_matches_model(kernel::tesla::keygen_core<Set, kLanes>,
+                                 keygen_batch(set, set.keygen_shared(), kLanes + 1)));
+  EXPECT_TRUE(core_matches_model(
+      kernel::tesla::sign_core<Set, kLanes>,
+      sign_batch(set, key_pair(set).signing, cycles::tesla_sign_group(kLanes) + 1)));
+  EXPECT_TRUE(
+      core_matches_model(kernel::tesla::verify_core<Set, kLanes>, verify_batch(set, kLanes + 1)));
+}
+
+}  // namespace
+}  // namespace pqaccel::bench

@@ -1,4 +1,0 @@
-#include "hls_tests/support/launch.hpp"
-#include "hls_tests/support/sampler_batches.hpp"
-
-PQ_BENCH_ON(table_batches(model::shuffled_sampler))

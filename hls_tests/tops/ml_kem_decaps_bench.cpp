@@ -1,4 +1,0 @@
-#include "hls_tests/support/launch.hpp"
-#include "hls_tests/support/ml_kem_batches.hpp"
-
-PQ_BENCH_ON(ml_kem_keyed_batches(ml_kem_decaps_batch))

@@ -1,5 +1,0 @@
-#include "generated/ring_lwe_types.hpp"
-#include "hls_tests/support/launch.hpp"
-#include "hls_tests/support/ring_lwe_batches.hpp"
-
-PQ_BENCH_ON(ring_lwe_batches(PQ_SET::kName, &RingLweBatches::decrypt, 11))

@@ -1,4 +1,0 @@
-#include "hls_tests/support/launch.hpp"
-#include "hls_tests/support/rejection_batches.hpp"
-
-PQ_BENCH_ON(batches_of({0, 60}, sampler_z_batch))

@@ -1,0 +1,5 @@
+// ML-DSA signing, on groups of PQ_LANES messages.
+#include "kernels/scheme/ml_dsa/sign.hpp"
+
+#define PQ_CORE ml_dsa::sign_core<PQ_LANES>
+#include "kernels/io/top.hpp"

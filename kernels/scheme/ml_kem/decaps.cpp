@@ -1,0 +1,5 @@
+// ML-KEM decapsulation, for every parameter set.
+#include "kernels/scheme/ml_kem/decaps.hpp"
+
+#define PQ_CORE ml_kem::decaps_core
+#include "kernels/io/top.hpp"

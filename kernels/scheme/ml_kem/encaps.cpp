@@ -1,0 +1,5 @@
+// ML-KEM encapsulation, for every parameter set.
+#include "kernels/scheme/ml_kem/encaps.hpp"
+
+#define PQ_CORE ml_kem::encaps_core
+#include "kernels/io/top.hpp"

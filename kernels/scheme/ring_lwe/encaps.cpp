@@ -1,0 +1,6 @@
+// Ring-LWE encapsulation for the set PQ_SET, drawing noise on PQ_LANES Keccak cores.
+#include "generated/ring_lwe_types.hpp"
+#include "kernels/scheme/ring_lwe/kem.hpp"
+
+#define PQ_CORE ring_lwe::encaps_core<pqaccel::PQ_SET, PQ_LANES>
+#include "kernels/io/top.hpp"

@@ -1,0 +1,5 @@
+// Falcon's SamplerZ, on PQ_LANES lanes.
+#include "kernels/scheme/samplers/aimed_sampler.hpp"
+
+#define PQ_CORE sampler_core<AimedSampler<FalconRule>, PQ_LANES>
+#include "kernels/io/top.hpp"

@@ -1,6 +1,0 @@
-// The Bernoulli sampler, on PQ_LANES lanes.
-#include "kernels/sampler/rejection/centered.hpp"
-#include "kernels/scheme/sampler.hpp"
-
-#define PQ_CORE sampler_core<TrialSampler<BernoulliTrial>, PQ_LANES>
-#include "kernels/tops/top.hpp"

@@ -1,6 +1,0 @@
-// The CDT sampler, on PQ_LANES lanes.
-#include "kernels/sampler/cdt_table.hpp"
-#include "kernels/scheme/sampler.hpp"
-
-#define PQ_CORE sampler_core<TableSampler<PipelinedCdt<>>, PQ_LANES>
-#include "kernels/tops/top.hpp"

@@ -1,5 +1,0 @@
-// Sun's COSAC sampler, on PQ_LANES lanes.
-#include "kernels/scheme/aimed_sampler.hpp"
-
-#define PQ_CORE sampler_core<AimedSampler<CosacRule>, PQ_LANES>
-#include "kernels/tops/top.hpp"

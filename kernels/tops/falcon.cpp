@@ -1,5 +1,0 @@
-// Falcon's SamplerZ, on PQ_LANES lanes.
-#include "kernels/scheme/aimed_sampler.hpp"
-
-#define PQ_CORE sampler_core<AimedSampler<FalconRule>, PQ_LANES>
-#include "kernels/tops/top.hpp"

@@ -1,5 +1,0 @@
-// The G-lattice sampler, on PQ_LANES lanes.
-#include "kernels/scheme/g_lattice.hpp"
-
-#define PQ_CORE sampler_core<LatticeSampler, PQ_LANES>
-#include "kernels/tops/top.hpp"

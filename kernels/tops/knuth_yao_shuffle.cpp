@@ -1,7 +1,0 @@
-// The shuffled Knuth-Yao sampler, which is not constant-time, on PQ_LANES lanes.
-#include "kernels/sampler/knuth_yao_shuffle.hpp"
-
-#include "kernels/scheme/sampler.hpp"
-
-#define PQ_CORE sampler_core<ShuffledSampler, PQ_LANES>
-#include "kernels/tops/top.hpp"

@@ -1,5 +1,0 @@
-// ML-DSA signing, on groups of PQ_LANES messages.
-#include "kernels/scheme/ml_dsa_sign.hpp"
-
-#define PQ_CORE ml_dsa::sign_core<PQ_LANES>
-#include "kernels/tops/top.hpp"

@@ -1,5 +1,0 @@
-// ML-KEM key generation, for every parameter set.
-#include "kernels/scheme/ml_kem_keygen.hpp"
-
-#define PQ_CORE ml_kem::keygen_core
-#include "kernels/tops/top.hpp"

@@ -1,6 +1,0 @@
-// Ring-LWE encapsulation for the set PQ_SET, drawing noise on PQ_LANES Keccak cores.
-#include "generated/ring_lwe_types.hpp"
-#include "kernels/scheme/ring_lwe_kem.hpp"
-
-#define PQ_CORE ring_lwe::encaps_core<pqaccel::PQ_SET, PQ_LANES>
-#include "kernels/tops/top.hpp"

@@ -1,7 +1,0 @@
-// Ring-LWE encryption for the set PQ_SET, drawing noise on PQ_LANES Keccak cores.
-#include "kernels/scheme/ring_lwe_encrypt.hpp"
-
-#include "generated/ring_lwe_types.hpp"
-
-#define PQ_CORE ring_lwe::encrypt_core<pqaccel::PQ_SET, PQ_LANES>
-#include "kernels/tops/top.hpp"

@@ -1,7 +1,0 @@
-// Ring-LWE key generation for the set PQ_SET.
-#include "kernels/scheme/ring_lwe_keygen.hpp"
-
-#include "generated/ring_lwe_types.hpp"
-
-#define PQ_CORE ring_lwe::keygen_core<pqaccel::PQ_SET>
-#include "kernels/tops/top.hpp"

@@ -1,5 +1,0 @@
-// Products by a list of terms, PQ_LANES terms a cycle.
-#include "kernels/scheme/polymul.hpp"
-
-#define PQ_CORE sparse_core<PQ_LANES>
-#include "kernels/tops/top.hpp"

@@ -1,7 +1,0 @@
-// Ring-TESLA verification for the set PQ_SET, on PQ_LANES Comba multipliers.
-#include "kernels/scheme/tesla_verify.hpp"
-
-#include "generated/tesla_types.hpp"
-
-#define PQ_CORE tesla::verify_core<pqaccel::PQ_SET, PQ_LANES>
-#include "kernels/tops/top.hpp"

@@ -1,6 +1,0 @@
-// The discrete Ziggurat, on PQ_LANES lanes.
-#include "kernels/sampler/rejection/centered.hpp"
-#include "kernels/scheme/sampler.hpp"
-
-#define PQ_CORE sampler_core<TrialSampler<ZigguratTrial>, PQ_LANES>
-#include "kernels/tops/top.hpp"

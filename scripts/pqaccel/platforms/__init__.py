@@ -1,5 +1,0 @@
-"""Which kernels go on which card: kernels/catalog/ and the files in platforms/."""
-
-from pathlib import Path
-
-ROOT = Path(__file__).resolve().parents[3]
