@@ -26,33 +26,39 @@ function(wrap_for_top list top)
   set(${list} ${${list}} ${wrapper} PARENT_SCOPE)
 endfunction()
 
-# Every top of the catalog runs its bench. The first top of each source does so once more, with
-# AMD's types in place of ours.
+# A scheme's program has its tests, and the bench of each of its tops in the catalog. The first top
+# of each source runs its bench once more, with AMD's types in place of ours.
 get_directory_property(tops DIRECTORY ${PROJECT_SOURCE_DIR} BUILDSYSTEM_TARGETS)
-set(families ${tops})
 list(FILTER tops INCLUDE REGEX "^pqaccel_top_")
-list(FILTER families INCLUDE REGEX "^pqaccel_tops_")
 set(seen)
+set(schemes)
 foreach(top IN LISTS tops)
   get_target_property(source ${top} SOURCES)
-  string(REGEX REPLACE "/kernels/(scheme/[^/]+/[^/]+)\\.cpp$" "/hls_tests/\\1_bench.cpp" bench ${source})
-  wrap_for_top(benches ${top} ${bench})
+  string(REGEX MATCH "/kernels/scheme/([^/]+)/([^/]+)\\.cpp$" matched ${source})
+  set(scheme ${CMAKE_MATCH_1})
+  set(bench ${CMAKE_CURRENT_SOURCE_DIR}/scheme/${scheme}/${CMAKE_MATCH_2}_bench.cpp)
+  list(APPEND schemes ${scheme})
+  list(APPEND ${scheme}_tops ${top})
+  wrap_for_top(${scheme}_benches ${top} ${bench})
   if(NOT source IN_LIST seen)
     list(APPEND seen ${source})
     wrap_for_top(vitis_benches ${top} ${source} ${bench})
   endif()
 endforeach()
 
-file(GLOB top_tests CONFIGURE_DEPENDS scheme/*_test.cpp scheme/*/tops_test.cpp)
-pqaccel_add_test(kernel_tops_test SOURCES ${benches} ${top_tests}
-                 LIBRARIES ${families} pqaccel_model Threads::Threads)
+list(REMOVE_DUPLICATES schemes)
+foreach(scheme IN LISTS schemes)
+  file(GLOB own_tests CONFIGURE_DEPENDS scheme/${scheme}/*_test.cpp)
+  pqaccel_add_test(kernel_${scheme}_test SOURCES ${${scheme}_benches} ${own_tests}
+                   LIBRARIES ${${scheme}_tops} pqaccel_kernel_sim pqaccel_model Threads::Threads)
+endforeach()
 
-file(GLOB block_tests CONFIGURE_DEPENDS sim/*_test.cpp blocks/*_test.cpp scheme/*/*_test.cpp)
-list(REMOVE_ITEM block_tests ${top_tests})
-pqaccel_add_test(kernel_blocks_test SOURCES ${block_tests}
-                 LIBRARIES pqaccel_kernel_sim pqaccel_model)
-target_compile_definitions(kernel_blocks_test
-                           PRIVATE PQACCEL_MEASURED="${PROJECT_SOURCE_DIR}/rtl/measured.csv")
+file(GLOB shared_tests CONFIGURE_DEPENDS scheme/*_test.cpp)
+pqaccel_add_test(kernel_isolation_test SOURCES ${shared_tests}
+                 LIBRARIES ${tops} pqaccel_kernel_sim pqaccel_model Threads::Threads)
+
+file(GLOB block_tests CONFIGURE_DEPENDS sim/*_test.cpp blocks/*_test.cpp)
+pqaccel_add_test(kernel_blocks_test SOURCES ${block_tests} LIBRARIES pqaccel_audit pqaccel_model)
 
 if(amd_headers)
   pqaccel_add_test(kernel_vitis_types_test SOURCES ${vitis_benches} LIBRARIES pqaccel_model)

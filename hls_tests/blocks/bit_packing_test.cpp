@@ -16,7 +16,7 @@ void check_packing(Fields fields) {
   for (unsigned bit = 0; bit < 64 * Bits; ++bit) {
     expected[1 + bit / 64] |= (fields[bit / Bits] >> bit % Bits & 1) << bit % 64;
   }
-  std::array<Beat, 1 + Bits> memory{};
+  Ram<Beat, 1 + Bits, Fields> memory;
   Stream<Beat, Bits> stream("stream");
   BitPacker<Bits> to_memory;
   BitPacker<Bits> to_stream;
@@ -25,7 +25,7 @@ void check_packing(Fields fields) {
     to_memory.write(memory, 1, field);
     to_stream.write(stream, field);
   }
-  RC_ASSERT(memory == expected);
+  for (unsigned i = 1; i <= Bits; ++i) RC_ASSERT(memory[i] == expected[i]);
   BitUnpacker<Bits> from_memory;
   BitUnpacker<Bits> from_stream;
   for (const uint64_t field : fields) {

@@ -42,7 +42,7 @@ using DenseChallenge = std::array<int, 512>;
 template <unsigned Weight>
 DenseChallenge encoded(const Commitment& commitment) {
   HashBuffer<kShake256RateBeats> hash;
-  for (unsigned i = 0; i < 4; ++i) hash[i] = commitment[i];
+  for (unsigned i = 0; i < 4; ++i) hash.store(i, commitment[i]);
   Challenge<512, Weight> challenge;
   challenge.encode(hash);
   DenseChallenge c{};

@@ -153,7 +153,7 @@ const uint8_t* Launcher::run(const Job& job, size_t items, double timeout_second
   Channel& channel = *resources_->channel;
   const PortSizes bytes = sizes_for(job, items);
   const size_t record_bytes = items * job.out_bytes;
-  const layout::Receipt expected{next_ticket(), static_cast<uint32_t>(items), {}};
+  const layout::Receipt expected{next_ticket(), static_cast<uint32_t>(items), 0, {}};
   const auto upload = [&](Port port) {
     const timeline::Span span("to device", {"bytes", bytes[port]});
     channel.upload(port, bytes[port]);
@@ -196,7 +196,7 @@ const uint8_t* Launcher::run(const Job& job, size_t items, double timeout_second
     fail(error.what());
   }
   const uint8_t* out = channel.host(kOut);
-  if (std::memcmp(out + record_bytes, &expected, offsetof(layout::Receipt, padding)) != 0) {
+  if (std::memcmp(out + record_bytes, &expected, offsetof(layout::Receipt, cycles)) != 0) {
     fail("it ended without writing its receipt");
   }
   return out;

@@ -55,9 +55,9 @@ class Comba {
     sums.fill(0);
     unsigned column = 0;
     unsigned step = 0;
-  comba_columns:
+    PQ_LOOP(comba_columns)
     for (unsigned cycle = 0; cycle < n * steps; ++cycle) {
-      PQ_PIPELINE;
+      PQ_FREE_PIPELINE(12 + kTreeLevels);
       Registers<Sum, Lanes> terms;
       partial_sums(n, modulus.value(), column, step, terms);
       const bool last = step + 1 == steps;
@@ -123,9 +123,9 @@ template <unsigned MaxN, unsigned Lanes, typename Modulus>
 PQ_INLINE void comba_products(Stream<Beat>& a, Stream<Beat>& b, Stream<Beat>& products, unsigned n,
                               const Modulus& modulus, uint32_t count) {
   Comba<Modulus, MaxN, Lanes> comba;
-comba_items:
+  PQ_LOOP(comba_items)
   for (uint32_t item = 0; item < count; ++item) {
-  comba_load:
+    PQ_LOOP(comba_load)
     for (unsigned i = 0; i < n / 2; ++i) {
       PQ_PIPELINE;
       const Beat a_pair = a.read();

@@ -29,12 +29,12 @@ class MatrixMultiplier {
   PQ_INLINE void load_matrix(Stream<Quad>& in) {
     unsigned row = 0;
     unsigned quad = 0;
-  load_matrix:
+    PQ_LOOP(load_matrix)
     for (unsigned i = 0; i < Rows * kRowQuads; ++i) {
       PQ_PIPELINE;
       const Beat word = respace_fields<MatrixBits, kQuadFieldBits, MatrixBits>(in.read());
       PQ_UNROLLED for (unsigned bank = 0; bank < kHeight; ++bank) {
-        if (bank == row % kHeight) matrix_.at(bank, quad * kLines + row / kHeight) = word;
+        if (bank == row % kHeight) matrix_.store(bank, quad * kLines + row / kHeight, word);
       }
       const bool ends_row = quad + 1 == kRowQuads;
       row += ends_row ? 1 : 0;
@@ -47,9 +47,9 @@ class MatrixMultiplier {
     load_vector(in);
     Quad sums = 0;
     unsigned step = 0;
-  multiply_accumulate:
+    PQ_LOOP(multiply_accumulate)
     for (unsigned cycle = 0; cycle < Rows * Columns / Lanes; ++cycle) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 12);
       const Quad terms = tile_sums(cycle / kTurns, step / kTurns, step % kTurns);
       sums = add_quads(sums, terms);
       const bool last = step + 1 == kLines * kTurns;
@@ -69,7 +69,7 @@ class MatrixMultiplier {
   }
 
   PQ_INLINE void load_vector(Stream<Quad>& in) {
-  load_vector:
+    PQ_LOOP(load_vector)
     for (unsigned i = 0; i < Rows / 4; ++i) {
       PQ_PIPELINE;
       const Beat word = respace_fields<VectorBits, kQuadFieldBits, VectorBits>(in.read());

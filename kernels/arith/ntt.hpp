@@ -11,21 +11,6 @@
 namespace pqaccel {
 namespace kernel {
 
-// `Lanes` values, each given back `Delay` ticks later.
-template <typename T, unsigned Lanes, unsigned Delay, typename Owner, unsigned Id>
-class DelayLines {
- public:
-  PQ_INLINE T shift(unsigned lane, unsigned tick, T value) {
-    const T oldest = cells_.at(lane, (tick - Delay) % kDepth);
-    cells_.at(lane, tick % kDepth) = value;
-    return oldest;
-  }
-
- private:
-  static constexpr unsigned kDepth = larger(Delay, kLeastDelayDepth);
-  Banks<T, Lanes, kDepth, Owner, Id> cells_;
-};
-
 // Swaps the upper half of each row with the lower half of the row `Distance` later, which brings
 // coefficients that far apart into one row. It takes `Distance` ticks, and is its own inverse.
 template <int Bits, unsigned Half, unsigned Distance, typename Owner, unsigned Id>
@@ -123,6 +108,8 @@ class Ntt {
   static constexpr unsigned kWidth = 2 * Butterflies;
   static constexpr unsigned kRows = Ring::kLength / kWidth;
   static constexpr unsigned kLatency = Layers::kLatency;  // under two polynomials
+  // A butterfly is three dependent products and two corrected sums.
+  static constexpr unsigned kDepth = 2 + 10 * Ring::kLayers;
 
   using Row = Registers<uint32_t, kWidth>;
 
@@ -136,9 +123,9 @@ class Ntt {
   PQ_INLINE void transform(Stream<Beat>& in, Stream<Beat>& out, uint64_t rows) {
     constexpr unsigned kFieldBits = 64 / kWidth;
     static_assert(Ring::kBits < kFieldBits, "for rows wider than a beat, call step");
-  ntt_rows:
+    PQ_LOOP(ntt_rows)
     for (uint64_t tick = 0; tick < rows + kLatency; ++tick) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, kDepth);
       const Beat beat = in.read();
       Row row;
       PQ_UNROLLED for (unsigned i = 0; i < kWidth; ++i) {

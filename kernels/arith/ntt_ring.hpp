@@ -116,12 +116,12 @@ class RuntimeNttRing : public RuntimeMontgomery {
     n_ = n;
     set_modulus(q);
     BitUnpacker<32> factors;
-  load_twiddles:
+    PQ_LOOP(load_twiddles)
     for (unsigned entry = 0; entry < MaxN; ++entry) {
       PQ_PIPELINE;
       const uint32_t factor = factors.read(table);
       PQ_UNROLLED for (unsigned layer = 0; layer < kLayers; ++layer) {
-        if (entry >> layer == 1) twiddles_.at(layer, entry - (1U << layer)) = factor;
+        if (entry >> layer == 1) twiddles_.store(layer, entry - (1U << layer), factor);
       }
     }
   }

@@ -20,11 +20,11 @@ class SparseMultiplier {
 
   // Coefficient `index` of every row, the first in the lowest bits.
   PQ_INLINE void store(unsigned index, Beat column) {
-    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) copies_.at(lane, index) = column;
+    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) copies_.store(lane, index, column);
   }
 
   PQ_INLINE void load(Stream<Beat>& columns, unsigned n) {
-  sparse_load:
+    PQ_LOOP(sparse_load)
     for (unsigned i = 0; i < n; ++i) {
       PQ_PIPELINE;
       store(i, columns.read());
@@ -33,7 +33,7 @@ class SparseMultiplier {
 
   PQ_INLINE void store_term(unsigned index, uint16_t term) {
     PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
-      if (lane == index % Lanes) terms_.at(lane, index / Lanes) = term;
+      if (lane == index % Lanes) terms_.store(lane, index / Lanes, term);
     }
   }
 
@@ -44,7 +44,7 @@ class SparseMultiplier {
     sums.fill(0);
     unsigned column = 0;
     unsigned step = 0;
-  sparse_columns:
+    PQ_LOOP(sparse_columns)
     for (unsigned cycle = 0; cycle < n * steps; ++cycle) {
       PQ_PIPELINE;
       Sums added;
@@ -52,7 +52,7 @@ class SparseMultiplier {
       const bool last = step + 1 == steps;
       PQ_UNROLLED for (unsigned row = 0; row < Rows; ++row) {
         const Sum sum = sums[row] + added[row];
-        products_.at(row, column) = sum;
+        products_.store(row, column, sum);
         sums[row] = last ? 0 : sum;
       }
       column += last ? 1 : 0;

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "kernels/hls/audit.hpp"
+
 #if defined(__SYNTHESIS__) && !defined(__BAMBU__) && !defined(PQ_VITIS)
 #define PQ_VITIS
 #endif
@@ -12,6 +14,7 @@
 
 // PQ_HLS(...)  a pragma that only Vitis may see.
 // PQ_UNROLLED  goes before a loop within a pipelined loop, which Vitis unrolls unasked.
+//              PQ_UNROLLED_ALWAYS unrolls a loop of up to 8 in simulation too, for speed.
 // PQ_INLINE    goes before a function that is part of its caller's datapath.
 // PQ_SHARED    goes before a function whose callers take turns on one copy of its hardware.
 #if defined(PQ_VITIS)
@@ -32,131 +35,39 @@
 #define PQ_SHARED
 #endif
 
-// Opens the body of a loop that starts an iteration every cycle. It flushes, so that a result never
-// waits for the next input. Bambu pipelines innermost loops unasked.
-#define PQ_PIPELINE PQ_HLS(PIPELINE II = 1 style = flp)
-
-namespace pqaccel {
-namespace kernel {
-
-// A RAM whose contents are undefined until written. Bambu gives separate ports only to separate
-// variables, so there `Owner` and `Id` name the storage and must be unique within a stage.
-template <typename T, unsigned Depth, typename Owner, unsigned Id = 0>
-class Ram {
- public:
-  PQ_INLINE T& operator[](unsigned address) { return cells_[address]; }
-  PQ_INLINE const T& operator[](unsigned address) const { return cells_[address]; }
-
- private:
-#ifdef __BAMBU__
-  static T cells_[Depth];
+#ifdef PQ_SIMULATION
+#define PQ_UNROLLED_ALWAYS PQ_PRAGMA(GCC unroll 8)
 #else
-  T cells_[Depth];
-#endif
-};
-
-#ifdef __BAMBU__
-template <typename T, unsigned Depth, typename Owner, unsigned Id>
-T Ram<T, Depth, Owner, Id>::cells_[Depth];
+#define PQ_UNROLLED_ALWAYS PQ_UNROLLED
 #endif
 
-// A memory of one word becomes a register, and Bambu miscompiles chains of those in a pipeline.
-#ifdef __BAMBU__
-constexpr unsigned kLeastDelayDepth = 2;
+// PQ_LOOP(name)          goes before every loop that is not unrolled, and is its label.
+// PQ_PIPELINE_OF(II, D)  opens the body of a loop that starts an iteration every II cycles, and
+//                        takes D cycles over each. It flushes, so that a result never waits for the
+//                        next input. Only simulation uses D: the compilers choose their own.
+// PQ_FREE_PIPELINE(D)    the same at II 1, for a wide and deep loop on streams alone. It never
+//                        stalls within, so no stall signal has to reach all its registers.
+// PQ_BURST               the same, for a loop over a memory port.
+// PQ_SERIAL(C)           opens the body of an innermost loop whose iterations take C cycles in
+// turn.
+//
+// Bambu pipelines innermost loops unasked.
+#ifdef PQ_SIMULATION
+#include "kernels/hls/clock.hpp"
+#define PQ_LOOP(name) for (::pqaccel::kernel::sim::Loop pq_loop(#name); pq_loop.once();)
+#define PQ_PIPELINE_OF(interval, depth) pq_loop.pipeline(interval, depth)
+#define PQ_FREE_PIPELINE(depth) pq_loop.pipeline(1, depth)
+// A bank of HBM gives 14.4 GB/s, which is under a 64-byte word a cycle, after some 100 cycles.
+#define PQ_BURST pq_loop.pipeline(2, 100)
+#define PQ_SERIAL(cycles) pq_loop.serial(cycles)
 #else
-constexpr unsigned kLeastDelayDepth = 1;
+#define PQ_LOOP(name) \
+  name:  // NOLINT(bugprone-macro-parentheses)
+#define PQ_PIPELINE_OF(interval, depth) PQ_HLS(PIPELINE II = interval style = flp)
+#define PQ_FREE_PIPELINE(depth) PQ_HLS(PIPELINE II = 1 style = frp)
+#define PQ_BURST PQ_HLS(PIPELINE II = 1 style = flp)
+#define PQ_SERIAL(cycles) PQ_HLS(PIPELINE off)
 #endif
 
-// An array in flip-flops. Index it with [] by constants, and with get, set and flip by variables.
-template <typename T, unsigned Size>
-class Registers {
- public:
-  PQ_INLINE Registers() { PQ_HLS(ARRAY_PARTITION variable = cells_ type = complete dim = 1); }
-
-  PQ_INLINE T& operator[](unsigned index) { return cells_[index]; }
-  PQ_INLINE const T& operator[](unsigned index) const { return cells_[index]; }
-
-  PQ_INLINE void fill(T value) {
-    PQ_UNROLLED for (unsigned i = 0; i < Size; ++i) {
-      PQ_HLS(UNROLL);
-      cells_[i] = value;
-    }
-  }
-
-#ifdef __BAMBU__
-  PQ_INLINE T get(unsigned index) const {
-    uint64_t value = 0;
-    PQ_UNROLLED for (unsigned i = 0; i < Size; ++i) value |= cells_[i] & mask(i, index);
-    return value;
-  }
-  PQ_INLINE void set(unsigned index, T value) {
-    PQ_UNROLLED for (unsigned i = 0; i < Size; ++i) {
-      cells_[i] = (value & mask(i, index)) | (cells_[i] & ~mask(i, index));
-    }
-  }
-  PQ_INLINE void flip(unsigned index, T bits) {
-    PQ_UNROLLED for (unsigned i = 0; i < Size; ++i) cells_[i] ^= bits & mask(i, index);
-  }
-  // All ones if i is the index. Bambu would turn a choice by comparison into a switch.
-  static PQ_INLINE uint64_t mask(unsigned i, unsigned index) { return -uint64_t{i == index}; }
-#else
-  PQ_INLINE T get(unsigned index) const { return cells_[index]; }
-  PQ_INLINE void set(unsigned index, T value) { cells_[index] = value; }
-  PQ_INLINE void flip(unsigned index, T bits) { cells_[index] ^= bits; }
-#endif
-
- private:
-  T cells_[Size];
-};
-
-// `Count` RAMs side by side. `bank` must be a constant once loops are unrolled.
-#ifdef __BAMBU__
-template <typename T, unsigned Count, unsigned Depth, typename Owner, unsigned Id = 0>
-class Banks {
- public:
-  PQ_INLINE T& at(unsigned bank, unsigned address) {
-    return bank < Count / 2
-               ? Banks<T, Count / 2, Depth, Banks, 0>().at(bank, address)
-               : Banks<T, Count - Count / 2, Depth, Banks, 1>().at(bank - Count / 2, address);
-  }
-};
-
-template <typename T, unsigned Depth, typename Owner, unsigned Id>
-class Banks<T, 1, Depth, Owner, Id> {
- public:
-  PQ_INLINE T& at(unsigned /*bank*/, unsigned address) { return Ram<T, Depth, Banks>()[address]; }
-};
-#else
-template <typename T, unsigned Count, unsigned Depth, typename Owner, unsigned Id = 0>
-class Banks {
- public:
-  PQ_INLINE Banks() { PQ_HLS(ARRAY_PARTITION variable = cells_ type = complete dim = 2); }
-  PQ_INLINE T& at(unsigned bank, unsigned address) { return cells_[address][bank]; }
-
- private:
-  T cells_[Depth][Count];
-};
-#endif
-
-// Banks that are loaded in turn, a few each cycle. A conditional store halves the rate of Bambu's
-// loop, so there a bank that is not being loaded stores to a spare word.
-template <typename T, unsigned Count, unsigned Depth, typename Owner, unsigned Id = 0>
-class DealtBanks {
- public:
-  PQ_INLINE T& at(unsigned bank, unsigned address) { return banks_.at(bank, address); }
-
-  PQ_INLINE void store_if(bool enabled, unsigned bank, unsigned address, T value) {
-    if (enabled || kSpare != 0) at(bank, enabled ? address : Depth) = value;
-  }
-
- private:
-#ifdef __BAMBU__
-  static constexpr unsigned kSpare = Count > 2 ? 1 : 0;
-#else
-  static constexpr unsigned kSpare = 0;
-#endif
-  Banks<T, Count, Depth + kSpare, Owner, Id> banks_;
-};
-
-}  // namespace kernel
-}  // namespace pqaccel
+// For a loop that reads, does a little logic, and writes.
+#define PQ_PIPELINE PQ_PIPELINE_OF(1, 3)

@@ -3,6 +3,7 @@
 #include <sanitizer/asan_interface.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <boost/context/fiber.hpp>
 #include <cstring>
 #include <exception>
@@ -25,6 +26,7 @@ constexpr size_t kStackBytes = size_t{1} << 20;
 constexpr size_t kGuardBytes = size_t{1} << 16;
 
 thread_local uint8_t stale_byte = 0;
+thread_local Clock running_clock;
 
 struct StackRange {
   const void* bottom = nullptr;
@@ -77,6 +79,7 @@ struct Task {
   context::fiber fiber;      // the task while it is suspended
   context::fiber scheduler;  // the scheduler while the task runs
   StackRange stack;
+  Clock clock;  // while it is suspended
   const Fifo* awaited = nullptr;
   unsigned awaited_size = 0;
   unsigned children = 0;
@@ -100,6 +103,7 @@ class Scheduler {
     Task& task = tasks_.emplace_back();
     task.stage = std::move(stage);
     task.parent = current_;
+    task.clock.now = running_clock.now;
     if (current_ != nullptr) ++current_->children;
   }
 
@@ -116,6 +120,7 @@ class Scheduler {
       suspend();
       return;
     }
+    began_ = ended_ = running_clock.now;
     try {
       while (!tasks_.empty()) run_each_once();
     } catch (...) {
@@ -125,8 +130,11 @@ class Scheduler {
     for (; !tasks_.empty(); tasks_.pop_back()) {
       if (tasks_.back().fiber) resume(tasks_.back());
     }
+    running_clock = {ended_, 0, 1};
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
+
+  uint64_t cycles() const { return running_clock.now - began_; }
 
  private:
   void run_each_once() {
@@ -139,6 +147,8 @@ class Scheduler {
         if (failure_) std::rethrow_exception(failure_);
         if (!task->fiber) {
           if (task->parent != nullptr) --task->parent->children;
+          uint64_t& joined = task->parent != nullptr ? task->parent->clock.now : ended_;
+          joined = std::max(joined, task->clock.now + task->clock.lag);
           task = tasks_.erase(task);
           continue;
         }
@@ -174,12 +184,15 @@ class Scheduler {
     current_ = &task;
     task.awaited = nullptr;
     task.joining = false;
+    task.stage->resumed();
+    running_clock = task.clock;
     void* saved = nullptr;
     before_switch(&saved, task.stack);
     task.fiber = std::move(task.fiber).resume();
     // A task that has ended cannot announce its own last switch: its frames are still in use.
     if (!task.fiber) before_switch(nullptr, scheduler_stack_);
     after_switch(saved);
+    task.clock = running_clock;
     current_ = nullptr;
   }
 
@@ -196,6 +209,8 @@ class Scheduler {
   Task* current_ = nullptr;
   StackRange scheduler_stack_;
   std::exception_ptr failure_;
+  uint64_t began_ = 0;
+  uint64_t ended_ = 0;
 };
 
 thread_local Scheduler scheduler;
@@ -214,7 +229,11 @@ void Fifo::retire(void* storage, size_t bytes) const {
 
 void adopt(Stage* stage) { scheduler.adopt(std::unique_ptr<Stage>(stage)); }
 
-void join() { scheduler.join(); }
+void await_stages() { scheduler.join(); }
+
+Clock& thread_clock() { return running_clock; }
+
+uint64_t cycles() { return scheduler.cycles(); }
 
 void set_stale_byte(uint8_t value) { stale_byte = value; }
 

@@ -7,10 +7,11 @@
 //   PQ_JOIN();
 //
 // A stage takes `Stream<T>&`, whatever the depth. In simulation the stages run as coroutines and
-// the FIFOs are bounded, so a region that would hang in hardware throws sim::StreamError.
+// the FIFOs are bounded, so a region that hangs when each stage keeps the order of its source
+// throws sim::StreamError. HLS may reorder accesses to different streams, so leave depth to spare.
 #pragma once
 
-#include "kernels/hls/uint.hpp"
+#include "kernels/hls/memories.hpp"
 #include "kernels/interface/launch.hpp"
 
 #ifdef PQ_VITIS
@@ -19,7 +20,8 @@
 
 #ifdef PQ_SIMULATION
 #include "kernels/hls/simulation.hpp"
-#define PQ_STAGE(...) ::pqaccel::kernel::sim::spawn([&] { __VA_ARGS__; })
+#define PQ_TEXT(...) #__VA_ARGS__
+#define PQ_STAGE(...) ::pqaccel::kernel::sim::spawn(PQ_TEXT(__VA_ARGS__), [&] { __VA_ARGS__; })
 #define PQ_JOIN() ::pqaccel::kernel::sim::join()
 #else
 #define PQ_STAGE(...) __VA_ARGS__
@@ -88,7 +90,7 @@ constexpr unsigned beats_of() {
 }
 
 PQ_INLINE void copy_beats(Stream<Beat>& in, Stream<Beat>& out, unsigned count) {
-copy_beats:
+  PQ_LOOP(copy_beats)
   for (unsigned i = 0; i < count; ++i) {
     PQ_PIPELINE;
     out.write(in.read());
@@ -96,7 +98,7 @@ copy_beats:
 }
 
 PQ_INLINE void skip_beats(Stream<Beat>& in, unsigned count) {
-skip_beats:
+  PQ_LOOP(skip_beats)
   for (unsigned i = 0; i < count; ++i) {
     PQ_PIPELINE;
     in.read();
@@ -104,7 +106,7 @@ skip_beats:
 }
 
 PQ_INLINE void write_zeros(Stream<Beat>& out, unsigned count) {
-write_zeros:
+  PQ_LOOP(write_zeros)
   for (unsigned i = 0; i < count; ++i) {
     PQ_PIPELINE;
     out.write(0);
@@ -120,16 +122,16 @@ PQ_INLINE void write_status(Stream<Beat>& out, Beat status) {
 // These two move `count` beats to and from a RAM, from its address `first` on.
 template <typename Memory>
 PQ_INLINE void load_range(Stream<Beat>& in, Memory& memory, unsigned first, unsigned count) {
-load_range:
+  PQ_LOOP(load_range)
   for (unsigned i = 0; i < count; ++i) {
     PQ_PIPELINE;
-    memory[first + i] = in.read();
+    memory.store(first + i, in.read());
   }
 }
 
 template <typename Memory>
 PQ_INLINE void send_range(const Memory& memory, unsigned first, unsigned count, Stream<Beat>& out) {
-send_range:
+  PQ_LOOP(send_range)
   for (unsigned i = 0; i < count; ++i) {
     PQ_PIPELINE;
     out.write(memory[first + i]);
@@ -138,7 +140,7 @@ send_range:
 
 template <unsigned Count>
 PQ_INLINE void read_beats(Stream<Beat>& in, Registers<Beat, Count>& value) {
-read_beats:
+  PQ_LOOP(read_beats)
   for (unsigned i = 0; i < Count; ++i) {
     PQ_PIPELINE;
     value.set(i, in.read());
@@ -147,7 +149,7 @@ read_beats:
 
 template <unsigned Count>
 PQ_INLINE void write_beats(Stream<Beat>& out, const Registers<Beat, Count>& value) {
-write_beats:
+  PQ_LOOP(write_beats)
   for (unsigned i = 0; i < Count; ++i) {
     PQ_PIPELINE;
     out.write(value.get(i));

@@ -60,7 +60,7 @@ class Uint {
 
  public:
   using Native = std::conditional_t<(Bits <= 32), uint32_t,
-                                    std::conditional_t<(Bits <= 64), uint64_t, Uint128> >;
+                                    std::conditional_t<(Bits <= 64), uint64_t, Uint128>>;
 
   Uint() = default;
   PQ_INLINE Uint(Native value) : value_(value & (~Native{0} >> (8 * sizeof(Native) - Bits))) {}
@@ -85,6 +85,7 @@ class Uint {
   }
   template <int Other>
   PQ_INLINE Uint<Bits + Other> operator*(Uint<Other> other) const {
+    PQ_AUDITED(multiply(Bits, Other));
     // Masking again tells a compiler how narrow a value from memory is, which saves DSPs.
     using Product = typename Uint<Bits + Other>::Native;
     return static_cast<Product>(Uint(value_).value_) * Uint<Other>(other.value_).value_;
@@ -102,6 +103,17 @@ class Uint {
 };
 
 #endif
+
+// The bits that a value takes in a FIFO or a RAM.
+template <typename T>
+struct WidthOf {
+  static constexpr unsigned kBits = 8 * sizeof(T);
+};
+
+template <int Bits>
+struct WidthOf<Uint<Bits>> {
+  static constexpr unsigned kBits = Bits;
+};
 
 }  // namespace kernel
 }  // namespace pqaccel

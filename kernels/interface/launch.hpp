@@ -29,7 +29,8 @@ constexpr unsigned padded_bytes(unsigned bytes) {
 struct Receipt {
   uint32_t ticket;
   uint32_t count;
-  uint8_t padding[56];
+  uint64_t cycles;  // what the launch took in timed C simulation; zero from hardware
+  uint8_t padding[48];
 };
 
 enum Status : uint32_t {

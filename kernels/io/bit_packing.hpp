@@ -54,7 +54,7 @@ class BitPacker {
   template <typename Beats>
   PQ_INLINE void write(Beats& beats, unsigned first, uint64_t field) {
     const unsigned index = first + position_ / 64;
-    beats[index] = next(field);
+    beats.store(index, next(field));
   }
 
  private:

@@ -37,14 +37,14 @@ PQ_INLINE Word join_beats(const Registers<Beat, kWordBeats>& beats) {
 
 inline void read_memory(const Word* shared, const Word* in, Stream<Word>& words,
                         uint32_t shared_words, uint32_t in_words) {
-read_shared:
+  PQ_LOOP(read_shared)
   for (uint32_t i = 0; i < shared_words; ++i) {
-    PQ_PIPELINE;
+    PQ_BURST;
     words.write(shared[i]);
   }
-read_records:
+  PQ_LOOP(read_records)
   for (uint32_t i = 0; i < in_words; ++i) {
-    PQ_PIPELINE;
+    PQ_BURST;
     words.write(in[i]);
   }
 }
@@ -53,7 +53,7 @@ inline void split_words(Stream<Word>& words, Stream<Beat>& beats, uint32_t share
                         uint32_t in_words) {
   const uint64_t total = (uint64_t{shared_words} + in_words) * kWordBeats;
   Registers<Beat, kWordBeats> held;
-split_words:
+  PQ_LOOP(split_words)
   for (uint64_t i = 0; i < total; ++i) {
     PQ_PIPELINE;
     if (i % kWordBeats == 0) {
@@ -66,7 +66,7 @@ split_words:
 
 inline void gather_words(Stream<Beat>& beats, Stream<Word>& words, uint32_t out_words) {
   Registers<Beat, kWordBeats> held;
-gather_words:
+  PQ_LOOP(gather_words)
   for (uint64_t i = 0; i < uint64_t{out_words} * kWordBeats; ++i) {
     PQ_PIPELINE;
     held.set(i % kWordBeats, beats.read());
@@ -76,14 +76,17 @@ gather_words:
 
 inline void write_memory(Stream<Word>& words, Word* out, uint32_t out_words, uint32_t count,
                          uint32_t ticket) {
-write_records:
+  PQ_LOOP(write_records)
   for (uint32_t i = 0; i < out_words; ++i) {
-    PQ_PIPELINE;
+    PQ_BURST;
     out[i] = words.read();
   }
   Registers<Beat, kWordBeats> receipt;
   receipt.fill(0);
   receipt[0] = join_halves(ticket, count);
+#ifdef PQ_SIMULATION
+  receipt[1] = sim::cycles();
+#endif
   out[out_words] = join_beats(receipt);
 }
 

@@ -11,7 +11,7 @@ namespace kernel {
 struct BeatLatch {
   Beat beat;
 
-  PQ_INLINE Beat& operator[](unsigned /*index*/) { return beat; }
+  PQ_INLINE void store(unsigned /*index*/, Beat value) { beat = value; }
   PQ_INLINE Beat operator[](unsigned /*index*/) const { return beat; }
 };
 
@@ -54,7 +54,7 @@ class PairPacker {
     BeatLatch wide{0};
     narrow_.write(narrow, 0, joined<Narrow>(pair));
     wide_.write(wide, 0, joined<Wide>(pair));
-    beats[first + start_ / 64] = bits_ == Wide ? wide.beat : narrow.beat;
+    beats.store(first + start_ / 64, bits_ == Wide ? wide.beat : narrow.beat);
     start_ += 2 * bits_;
   }
 

@@ -14,13 +14,13 @@ class PolynomialRows {
  public:
   PQ_INLINE void set(unsigned row, unsigned index, uint64_t value) {
     PQ_UNROLLED for (unsigned r = 0; r < Rows; ++r) {
-      if (r == row) rows_.at(r, index) = value;
+      if (r == row) rows_.store(r, index, value);
     }
   }
 
   PQ_INLINE void load(Stream<Beat>& in) {
     BitUnpacker<Bits> fields;
-  load_rows:
+    PQ_LOOP(load_rows)
     for (unsigned i = 0; i < Rows * N; ++i) {
       PQ_PIPELINE;
       set(i / N, i % N, fields.read(in));
@@ -37,7 +37,7 @@ class PolynomialRows {
   }
 
   PQ_INLINE void send_columns(Stream<Beat>& out) {
-  send_columns:
+    PQ_LOOP(send_columns)
     for (unsigned i = 0; i < N; ++i) {
       PQ_PIPELINE;
       out.write(column(i));

@@ -40,7 +40,7 @@ class Aes256 {
       PQ_HLS(UNROLL);
       window[i] = static_cast<uint32_t>(key[i / 2] >> 32 * (i % 2));
     }
-  expand_aes_key:
+    PQ_LOOP(expand_aes_key)
     for (unsigned round = 0; round <= kRounds; ++round) {
       PQ_PIPELINE;
       const uint32_t last = substitute(window[7], window[7], window[7], window[7]);

@@ -1,7 +1,7 @@
 // Keccak-f[1600] (FIPS 202, section 3) at one round a cycle.
 #pragma once
 
-#include "kernels/hls/portability.hpp"
+#include "kernels/hls/memories.hpp"
 
 namespace pqaccel {
 namespace kernel {
@@ -47,20 +47,21 @@ PQ_INLINE uint64_t rotate_left(uint64_t lane, unsigned bits) {
 }
 
 PQ_INLINE void keccak_round(KeccakState& state, uint64_t round_constant) {
+  PQ_AUDITED(keccak_round());
   Registers<uint64_t, 5> parity;
-  PQ_UNROLLED for (unsigned x = 0; x < 5; ++x) {
+  PQ_UNROLLED_ALWAYS for (unsigned x = 0; x < 5; ++x) {
     parity[x] = state[x] ^ state[x + 5] ^ state[x + 10] ^ state[x + 15] ^ state[x + 20];
   }
   KeccakState moved;
-  PQ_UNROLLED for (unsigned x = 0; x < 5; ++x) {
+  PQ_UNROLLED_ALWAYS for (unsigned x = 0; x < 5; ++x) {
     const uint64_t theta = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
-    PQ_UNROLLED for (unsigned y = 0; y < 5; ++y) {
+    PQ_UNROLLED_ALWAYS for (unsigned y = 0; y < 5; ++y) {
       moved[y + 5 * ((2 * x + 3 * y) % 5)] =
           rotate_left(state[x + 5 * y] ^ theta, kRho.of_lane[x + 5 * y]);
     }
   }
-  PQ_UNROLLED for (unsigned y = 0; y < 25; y += 5) {
-    PQ_UNROLLED for (unsigned x = 0; x < 5; ++x) {
+  PQ_UNROLLED_ALWAYS for (unsigned y = 0; y < 25; y += 5) {
+    PQ_UNROLLED_ALWAYS for (unsigned x = 0; x < 5; ++x) {
       state[x + y] = moved[x + y] ^ (~moved[(x + 1) % 5 + y] & moved[(x + 2) % 5 + y]);
     }
   }
@@ -70,9 +71,9 @@ PQ_INLINE void keccak_round(KeccakState& state, uint64_t round_constant) {
 // Each call site is a copy of the hardware.
 PQ_INLINE void keccak_permute(KeccakState& state) {
   uint8_t lfsr = 1;
-keccak_rounds:
+  PQ_LOOP(keccak_rounds)
   for (unsigned round = 0; round < kKeccakRounds; ++round) {
-    PQ_PIPELINE;
+    PQ_PIPELINE_OF(1, 2);
     keccak_round(state, next_round_constant(lfsr));
   }
 }

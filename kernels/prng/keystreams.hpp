@@ -32,7 +32,7 @@ PQ_INLINE void stepped_keystreams(const GeneratorKey& key, Beat iv_low, Beat iv_
     PQ_HLS(UNROLL);
     generators[i].start(key, iv_low, iv_high + i);
   }
-generator_steps:
+  PQ_LOOP(generator_steps)
   for (uint32_t step = 0; step < Generator::kWarmUpSteps + length; ++step) {
     PQ_PIPELINE;
     Words<Count> row;
@@ -47,9 +47,9 @@ PQ_INLINE void aes_keystreams(const GeneratorKey& key, Beat iv_low, Beat iv_high
                               Sinks&... out) {
   Aes256 aes;
   aes.expand(key);
-aes_blocks:
+  PQ_LOOP(aes_blocks)
   for (uint32_t index = 0; index < length / 2; ++index) {
-    PQ_HLS(PIPELINE II = 2 style = flp);
+    PQ_PIPELINE_OF(2, 16);
     Words<Count> first;
     Words<Count> second;
     PQ_UNROLLED for (unsigned i = 0; i < Count; ++i) {

@@ -26,10 +26,10 @@ PQ_INLINE void run_sponge(KeccakState& state, SpongeMode mode, uint32_t bytes, u
                           Port& port, Channels&... channels) {
   const bool finishes = mode.suffix != layout::kMoreFollows;
   bool padded = false;
-sponge_blocks:
+  PQ_LOOP(sponge_blocks)
   while (finishes ? out_beats != 0 : bytes != 0) {
     if (!padded) {
-    sponge_absorb:
+      PQ_LOOP(sponge_absorb)
       for (unsigned i = 0; i < mode.rate_beats; ++i) {
         PQ_PIPELINE;
         const bool whole = bytes >= 8;
@@ -44,7 +44,7 @@ sponge_blocks:
     }
     keccak_permute(state);
     const unsigned ready = padded ? smaller(out_beats, mode.rate_beats) : 0;
-  sponge_squeeze:
+    PQ_LOOP(sponge_squeeze)
     for (unsigned i = 0; i < ready; ++i) {
       PQ_PIPELINE;
       port.write(state.get(i), channels...);
@@ -68,12 +68,13 @@ PQ_INLINE void start_shake256(KeccakState& state, Beat domain, const Registers<B
 }
 
 // Hashes in place in a RAM of `Capacity` beats, so that a stage can chain any number of hashes on
-// one Keccak core: fill it through [] or load(), call hash(), and read the output from beat 0 on.
+// one Keccak core: fill it through store() or load(), call hash(), and read the output from beat 0
+// on.
 template <unsigned Capacity>
 class HashBuffer {
  public:
-  PQ_INLINE Beat& operator[](unsigned index) { return beats_[index]; }
-  PQ_INLINE const Beat& operator[](unsigned index) const { return beats_[index]; }
+  PQ_INLINE Beat operator[](unsigned index) const { return beats_[index]; }
+  PQ_INLINE void store(unsigned index, Beat beat) { beats_.store(index, beat); }
 
   PQ_INLINE void load(Stream<Beat>& in, unsigned first, unsigned count) {
     load_range(in, beats_, first, count);
@@ -85,16 +86,16 @@ class HashBuffer {
 
   template <unsigned Count>
   PQ_INLINE void put(unsigned first, const Registers<Beat, Count>& value) {
-  put_hash_input:
+    PQ_LOOP(put_hash_input)
     for (unsigned i = 0; i < Count; ++i) {
       PQ_PIPELINE;
-      beats_[first + i] = value.get(i);
+      beats_.store(first + i, value.get(i));
     }
   }
 
   template <unsigned Count>
   PQ_INLINE void take(unsigned first, Registers<Beat, Count>& value) const {
-  take_hash_output:
+    PQ_LOOP(take_hash_output)
     for (unsigned i = 0; i < Count; ++i) {
       PQ_PIPELINE;
       value.set(i, beats_[first + i]);
@@ -106,7 +107,7 @@ class HashBuffer {
     PQ_HLS(INLINE off);
     KeccakState state;
     state.fill(0);
-    Port port{bytes, 0, 0};
+    Port port{0, 0};
     run_sponge(state, {rate_beats, suffix}, bytes, out_beats, port, *this);
   }
 
@@ -116,14 +117,11 @@ class HashBuffer {
 
  private:
   struct Port {
-    // Never read. Without it, clang orders the state's registers differently from the designs in
-    // rtl/measured.csv, so drop it when those are next measured.
-    unsigned input_bytes;
     unsigned read_at;
     unsigned write_at;
 
     PQ_INLINE Beat read(bool wanted, HashBuffer& buffer) { return buffer[wanted ? read_at++ : 0]; }
-    PQ_INLINE void write(Beat beat, HashBuffer& buffer) { buffer[write_at++] = beat; }
+    PQ_INLINE void write(Beat beat, HashBuffer& buffer) { buffer.store(write_at++, beat); }
   };
 
   Ram<Beat, Capacity, HashBuffer> beats_;

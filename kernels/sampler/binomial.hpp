@@ -32,7 +32,7 @@ void draw_binomials(Stream<Beat>& data, Rows& rows, Stream<Beat>& outcomes, uint
   const unsigned field_bits = layout::binomial_field_bits(eta);
   Beat word = 0;
   unsigned used = 0;
-draw_binomials:
+  PQ_LOOP(draw_binomials)
   for (uint64_t i = 0; i < uint64_t{count} * layout::kBlockTrials; ++i) {
     PQ_PIPELINE;
     word = read_word_if(used == 0, rows, word);

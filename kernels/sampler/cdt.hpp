@@ -16,7 +16,7 @@ class Cdt {
   // The last level of the search holds the even entries; the odd ones form a table half as long.
   PQ_INLINE void store(unsigned index, Entry entry) {
     if (index % 2 == 0) {
-      even_[index / 2] = entry;
+      even_.store(index / 2, entry);
     } else {
       odd_.store(index / 2, entry);
     }
@@ -24,7 +24,7 @@ class Cdt {
 
   // Reads 2^Levels entries, the last of which is padding.
   PQ_INLINE void load(Stream<Entry>& table) {
-  load_cdt:
+    PQ_LOOP(load_cdt)
     for (unsigned i = 0; i <= kEntries; ++i) {
       PQ_PIPELINE;
       store(i, table.read());

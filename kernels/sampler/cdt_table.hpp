@@ -18,7 +18,7 @@ PQ_INLINE Uint<128> as_number(Words<2> words) {
 template <unsigned Width, unsigned Levels, typename Store>
 PQ_INLINE void read_cdt_entries(Stream<Beat>& data, Store& entries) {
   Words<Width> entry{};
-read_cdt_entries:
+  PQ_LOOP(read_cdt_entries)
   for (unsigned i = 0; i < 2 * layout::kMaxTableRows; ++i) {
     PQ_PIPELINE;
     const Beat beat = data.read();
@@ -59,7 +59,7 @@ class SerialCdt {
   PQ_INLINE void load(const TableShape& /*shape*/, Stream<Beat>& data) {
     read_cdt_entries<Width, Levels>(data, *this);
   }
-  PQ_INLINE void store(unsigned row, Entry entry) { entries_[row] = entry; }
+  PQ_INLINE void store(unsigned row, Entry entry) { entries_.store(row, entry); }
 
   template <typename Rows>
   PQ_INLINE bool step(Rows& rows, unsigned& magnitude) {

@@ -21,7 +21,7 @@ class Challenge {
     signs_ = low_half(hash[0]);
     degrees_.fill(0);
     unsigned free_degree = N - Weight;
-  place_terms:
+    PQ_LOOP(place_terms)
     for (unsigned word = 2; word < 4 * kShake256RateBeats; ++word) {
       PQ_PIPELINE;
       const unsigned drawn = (hash[word / 4] >> (16 * (word % 4))) % N;

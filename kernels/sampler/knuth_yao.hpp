@@ -17,10 +17,10 @@ class KnuthYao {
     two_words_ = Width == 2 && shape.bits() == 128;
     suffix_bits_ = smaller(shape.suffix_bits(), SuffixBits);
     const unsigned beats = (shape.bits() + 1) << (shape.suffix_bits() - 3);
-  load_leaves:
+    PQ_LOOP(load_leaves)
     for (unsigned i = 0; i < divide_up(beats, 8) * 8; ++i) {
       PQ_PIPELINE;
-      leaves_[smaller(i, kBeats)] = data.read();
+      leaves_.store(smaller(i, kBeats), data.read());
     }
   }
 
@@ -30,12 +30,12 @@ class KnuthYao {
     static_assert(Count == 8 * kBeats, "the table is for another precision or suffix");
     two_words_ = Width == 2;
     suffix_bits_ = SuffixBits;
-  load_fixed_leaves:
+    PQ_LOOP(load_fixed_leaves)
     for (unsigned i = 0; i < kBeats; ++i) {
       PQ_PIPELINE;
       Beat eight = 0;
       PQ_UNROLLED for (unsigned k = 0; k < 8; ++k) eight |= Beat{leaves[8 * i + k]} << 8 * k;
-      leaves_[i] = eight;
+      leaves_.store(i, eight);
     }
   }
 

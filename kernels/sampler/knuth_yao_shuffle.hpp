@@ -11,16 +11,16 @@ namespace kernel {
 class KnuthYaoWalk {
  public:
   PQ_INLINE void load(const TableShape& /*shape*/, Stream<Beat>& data) {
-  load_walk_table:
+    PQ_LOOP(load_walk_table)
     for (unsigned i = 0; i < beats_of<layout::WalkTable>(); ++i) {
       PQ_PIPELINE;
       const Beat beat = data.read();
       if (i < kFirstBeats) {
-        first_byte_[i] = beat;
+        first_byte_.store(i, beat);
       } else if (i < kFirstBeats + kCountBeats) {
-        leaves_[i - kFirstBeats] = beat;
+        leaves_.store(i - kFirstBeats, beat);
       } else {
-        rows_[i - kFirstBeats - kCountBeats] = beat;
+        rows_.store(i - kFirstBeats - kCountBeats, beat);
       }
     }
   }
@@ -71,15 +71,15 @@ void walk_tree(Stream<Beat>& data, Rows& rows, Stream<Beat>& draws, Stream<Beat>
   shape.send(draws);
   KnuthYaoWalk walk;
   walk.load(shape, data);
-walk_blocks:
+  PQ_LOOP(walk_blocks)
   for (uint32_t item = 0; item < count; ++item) {
     draw_block(walk, shape.draws(), rows, draws);
-  pick_swaps:
+    PQ_LOOP(pick_swaps)
     for (unsigned t = 0; t < layout::kBlockTrials; ++t) {
       PQ_PIPELINE;
       swaps.write(t + high_half(Beat{high_half(rows.read()[0])} * (layout::kBlockTrials - t)));
     }
-  skip_spare_rows:
+    PQ_LOOP(skip_spare_rows)
     for (unsigned i = 0; i < layout::kSignWords; ++i) {
       PQ_PIPELINE;
       rows.read();
@@ -90,19 +90,19 @@ walk_blocks:
 inline void shuffle_blocks(Stream<Beat>& ordered, Stream<Beat>& swaps, Stream<Beat>& shuffled,
                            uint32_t count) {
   Ram<uint32_t, layout::kBlockTrials, KnuthYaoWalk> block;
-shuffle_blocks:
+  PQ_LOOP(shuffle_blocks)
   for (uint32_t item = 0; item < count; ++item) {
-  load_block:
+    PQ_LOOP(load_block)
     for (unsigned t = 0; t < layout::kBlockTrials; ++t) {
       PQ_PIPELINE;
-      block[t] = low_half(ordered.read());
+      block.store(t, low_half(ordered.read()));
     }
-  swap_samples:
+    PQ_LOOP(swap_samples)
     for (unsigned t = 0; t < layout::kBlockTrials; ++t) {
-      PQ_HLS(PIPELINE II = 2 style = flp);
+      PQ_PIPELINE_OF(2, 2);
       const unsigned picked = swaps.read() % layout::kBlockTrials;
       shuffled.write(outcome(static_cast<int32_t>(block[picked]), true));
-      block[picked] = block[t];
+      block.store(picked, block[t]);
     }
   }
 }

@@ -47,7 +47,7 @@ inline void route_records(Stream<Beat>& in, Stream<Beat>& blocks, Stream<Beat>& 
   shape.send(blocks);
   shape.send(row_shape);
   copy_beats(in, data, shape.parameter_beats());
-route_records:
+  PQ_LOOP(route_records)
   for (uint32_t item = 0; item < count; ++item) {
     blocks.write(in.read());
     skip_beats(in, beats_of<layout::SamplerInput>() - 1);
@@ -65,12 +65,12 @@ void generate_planes(Stream<Beat>& blocks, Stream<Words<Generators>>& planes, ui
     PQ_HLS(UNROLL);
     key[i] = shape.key(i);
   }
-generate_blocks:
+  PQ_LOOP(generate_blocks)
   for (uint32_t item = 0; item < count; ++item) {
     const Beat block = blocks.read();
-  generate_rounds:
+    PQ_LOOP(generate_rounds)
     for (uint32_t round = 0; round < shape.rounds(); ++round) {
-    generate_passes:
+      PQ_LOOP(generate_passes)
       for (uint32_t first = 0; first < width; first += Generators) {
         keystreams<Generators>(shape.generator(), key, block, round * width + first, shape.length(),
                                planes);
@@ -88,18 +88,18 @@ void gather_rows(Stream<Beat>& row_shape, Stream<Words<Generators>>& planes,
   const uint32_t width = shape.width(Width);
   const uint32_t passes = divide_up(width, Generators);
   Banks<Beat, larger(kHeld, 1), layout::kMaxPlaneWords, Words<Width>> held;
-gather_rounds:
+  PQ_LOOP(gather_rounds)
   for (uint64_t round = 0; round < uint64_t{count} * shape.rounds(); ++round) {
-  gather_passes:
+    PQ_LOOP(gather_passes)
     for (uint32_t pass = 0; pass < passes; ++pass) {
-    gather_rows:
+      PQ_LOOP(gather_rows)
       for (uint32_t t = 0; t < shape.length(); ++t) {
         PQ_PIPELINE;
         const Words<Generators> fresh = planes.read();
         Words<Width> row{};
         PQ_UNROLLED for (unsigned k = 0; k < Width; ++k) {
           if (k / Generators == pass) {
-            if (k < kHeld) held.at(k, t) = fresh[k % Generators];
+            if (k < kHeld) held.store(k, t, fresh[k % Generators]);
             row[k] = k < width ? fresh[k % Generators] : 0;
           } else if (k < kHeld && k / Generators < pass) {
             row[k] = held.at(k, t);
@@ -134,7 +134,7 @@ inline void deal_records(Stream<Beat>& in, Stream<Beat>& even, Stream<Beat>& odd
   shape.send(even);
   shape.send(odd);
   output_beats.write(shape.output_beats());
-deal_parameters:
+  PQ_LOOP(deal_parameters)
   for (uint32_t i = 0; i < shape.parameter_beats(); ++i) {
     PQ_PIPELINE;
     const Beat beat = in.read();
@@ -142,7 +142,7 @@ deal_parameters:
     odd.write(beat);
   }
   const uint32_t record_beats = beats_of<layout::SamplerInput>() + shape.payload_beats();
-deal_records:
+  PQ_LOOP(deal_records)
   for (uint32_t item = 0; item < count; ++item) {
     if (item % 2 == 0) {
       copy_beats(in, even, record_beats);
@@ -155,9 +155,9 @@ deal_records:
 inline void merge_records(Stream<Beat>& output_beats, Stream<Beat>& even, Stream<Beat>& odd,
                           Stream<Beat>& out, uint32_t count) {
   const uint32_t record_beats = low_half(output_beats.read());
-merge_records:
+  PQ_LOOP(merge_records)
   for (uint32_t item = 0; item < count; ++item) {
-  merge_beats:
+    PQ_LOOP(merge_beats)
     for (uint32_t i = 0; i < record_beats; ++i) {
       PQ_PIPELINE;
       out.write(item % 2 == 0 ? even.read() : odd.read());

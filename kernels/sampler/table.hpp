@@ -34,10 +34,10 @@ class Signs {
  public:
   template <typename Rows>
   PQ_INLINE void load(Rows& rows) {
-  load_signs:
+    PQ_LOOP(load_signs)
     for (unsigned i = 0; i < layout::kSignWords; ++i) {
       PQ_PIPELINE;
-      words_[i] = rows.read()[0];
+      words_.store(i, rows.read()[0]);
     }
   }
 
@@ -55,10 +55,10 @@ class Signs {
 template <typename Table, typename Rows>
 PQ_INLINE void draw_block(Table& table, unsigned rounds, Rows& rows, Stream<Beat>& draws) {
   Signs signs;
-draw_rounds:
+  PQ_LOOP(draw_rounds)
   for (unsigned round = 0; round < rounds; ++round) {
     signs.load(rows);
-  draw_steps:
+    PQ_LOOP(draw_steps)
     for (unsigned t = 0; t < layout::kBlockTrials;) {
       PQ_PIPELINE;
       unsigned magnitude = 0;
@@ -74,7 +74,7 @@ void draw_from_table(Stream<Beat>& data, Rows& rows, Stream<Beat>& draws, uint32
   shape.send(draws);
   Table table;
   table.load(shape, data);
-draw_blocks:
+  PQ_LOOP(draw_blocks)
   for (uint32_t item = 0; item < count; ++item) draw_block(table, shape.draws(), rows, draws);
 }
 
@@ -86,17 +86,17 @@ inline void convolve_draws(Stream<Beat>& draws, Stream<Beat>& outcomes, uint32_t
   const unsigned last = shape.draws() - 1;
   const int32_t last_weight = shape.weight(last);
   Banks<int16_t, kHeld, layout::kBlockTrials, TableShape> held;
-convolve_blocks:
+  PQ_LOOP(convolve_blocks)
   for (uint32_t item = 0; item < count; ++item) {
     PQ_UNROLLED for (unsigned round = 0; round < kHeld; ++round) {
       PQ_HLS(UNROLL);
-    hold_draws:
+      PQ_LOOP(hold_draws)
       for (unsigned t = 0; t < (round < last ? layout::kBlockTrials : 0); ++t) {
         PQ_PIPELINE;
-        held.at(round, t) = static_cast<int16_t>(draws.read());
+        held.store(round, t, static_cast<int16_t>(draws.read()));
       }
     }
-  convolve_draws:
+    PQ_LOOP(convolve_draws)
     for (unsigned t = 0; t < layout::kBlockTrials; ++t) {
       PQ_PIPELINE;
       uint32_t sum = shape.center() + last_weight * static_cast<int16_t>(draws.read());

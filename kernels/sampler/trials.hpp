@@ -15,11 +15,11 @@ PQ_INLINE Beat outcome(int32_t sample, bool accepted) {
 // Packs each block's accepted samples two to a beat, and then says how many there were.
 inline void keep_accepted(Stream<Beat>& outcomes, Stream<Beat>& pairs, Stream<Beat>& counts,
                           uint32_t count) {
-keep_blocks:
+  PQ_LOOP(keep_blocks)
   for (uint32_t item = 0; item < count; ++item) {
     uint32_t kept = 0;
     uint32_t held = 0;
-  keep_accepted:
+    PQ_LOOP(keep_accepted)
     for (unsigned t = 0; t < layout::kBlockTrials; ++t) {
       PQ_PIPELINE;
       const Beat trial = outcomes.read();
@@ -36,10 +36,10 @@ keep_blocks:
 inline void write_sample_blocks(Stream<Beat>& pairs, Stream<Beat>& counts, Stream<Beat>& out,
                                 uint32_t count) {
   constexpr unsigned kHeaderBeats = beats_of<layout::SampleBlock>() - layout::kBlockTrials / 2;
-write_blocks:
+  PQ_LOOP(write_blocks)
   for (uint32_t item = 0; item < count; ++item) {
     const uint32_t kept = low_half(counts.read());
-  write_block:
+    PQ_LOOP(write_block)
     for (unsigned i = 0; i < beats_of<layout::SampleBlock>(); ++i) {
       PQ_PIPELINE;
       const bool is_pair = i >= kHeaderBeats && 2 * (i - kHeaderBeats) < kept;
@@ -64,9 +64,9 @@ template <typename Trial, typename Rows>
 void run_trials(Stream<Beat>& data, Rows& rows, Stream<Beat>& outcomes, uint32_t count) {
   Trial trial;
   trial.load(data);
-run_trials:
+  PQ_LOOP(run_trials)
   for (uint64_t i = 0; i < uint64_t{count} * layout::kBlockTrials; ++i) {
-    PQ_PIPELINE;
+    PQ_PIPELINE_OF(1, 80);
     outcomes.write(trial(rows.read()));
   }
 }

@@ -8,7 +8,7 @@ namespace kernel {
 template <template <uint32_t> class Reducer>
 void multiply_residues(Stream<uint32_t>& operands, Stream<uint16_t>& products, uint32_t count) {
   using Ring = NttRing<RingLwe512::kQ, RingLwe512::kN, RingLwe512::kPsi, 9, Reducer>;
-multiply_residues:
+  PQ_LOOP(multiply_residues)
   for (uint32_t item = 0; item < count; ++item) {
     PQ_PIPELINE;
     const uint32_t pair = operands.read();

@@ -6,8 +6,6 @@
 #include "kernels/scheme/ring_lwe/encrypt.hpp"
 #include "kernels/scheme/ring_lwe/keygen.hpp"
 
-PQ_DECLARE_TOP(comba_v1);
-PQ_DECLARE_TOP(ntt_v1);
 PQ_DECLARE_TOP(ring_lwe_256_keygen_v1);
 PQ_DECLARE_TOP(ring_lwe_256_encrypt_v1);
 PQ_DECLARE_TOP(ring_lwe_256_decrypt_v1);
@@ -19,26 +17,6 @@ namespace {
 
 const RingLweSet& small_set() { return ring_lwe_set("ring-lwe-256"); }
 const RingLweSet& kem_set() { return ring_lwe_set("ring-lwe-512"); }
-
-TEST(NttTop, AgreesWithCombaAtEveryDegree) {
-  for (uint32_t n = layout::kMinDegree; n <= layout::kMaxDegree; n *= 2) {
-    for (const uint32_t q : {12289U, 8380417U, 2147473409U}) {
-      const uint32_t count = 3 + 1024 / n;
-      EXPECT_EQ(launch(ntt_v1, ntt_batch(n, q, count)), launch(comba_v1, comba_batch(n, q, count)))
-          << "n " << n << ", q " << q;
-    }
-  }
-}
-
-TEST(NttTop, WrapsWithANegativeSign) {
-  Batch batch = ntt_batch(64, 257, 1);
-  std::fill(batch.in.begin(), batch.in.end(), 0);
-  record_at<uint32_t>(batch.in, 63) = 1;
-  record_at<uint32_t>(batch.in, 64 + 1) = 1;
-  Aligned minus_one(4 * 64);
-  record_at<uint32_t>(minus_one) = 256;
-  EXPECT_EQ(launch(ntt_v1, batch), minus_one);
-}
 
 TEST(RingLweTops, EncryptOnThreeKeccakCores) {
   EXPECT_TRUE(core_matches_model(kernel::ring_lwe::encrypt_core<RingLwe256, 3>,
@@ -90,7 +68,6 @@ TEST(RingLweTops, RedrawLongKeysAndAtLastGiveUp) {
 
 TEST(RingLweTops, ShowNothingOfWhatMemoryHeldBefore) {
   RingLweBatches small(small_set()), kem(kem_set());
-  EXPECT_FALSE(shows_stale_memory(ntt_v1, ntt_batch(16, 12289, 3)));
   EXPECT_FALSE(shows_stale_memory(ring_lwe_256_keygen_v1, small.keygen(2)));
   EXPECT_FALSE(shows_stale_memory(ring_lwe_256_encrypt_v1, small.encrypt(2)));
   EXPECT_FALSE(shows_stale_memory(ring_lwe_256_decrypt_v1, small.decrypt(2)));

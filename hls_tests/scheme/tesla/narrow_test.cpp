@@ -36,7 +36,7 @@ TYPED_TEST(Narrow, RingTeslaMatchesTheModel) {
                                  keygen_batch(set, set.keygen_shared(), kLanes + 1)));
   EXPECT_TRUE(core_matches_model(
       kernel::tesla::sign_core<Set, kLanes>,
-      sign_batch(set, key_pair(set).signing, cycles::tesla_sign_group(kLanes) + 1)));
+      sign_batch(set, key_pair(set).signing, kernel::tesla::sign_group(kLanes) + 1)));
   EXPECT_TRUE(
       core_matches_model(kernel::tesla::verify_core<Set, kLanes>, verify_batch(set, kLanes + 1)));
 }

@@ -1,5 +1,5 @@
 #include "hls_tests/support/launch.hpp"
-#include "kernels/interface/cycle_model.hpp"
+#include "kernels/scheme/tesla/common.hpp"
 
 PQ_DECLARE_TOP(ring_tesla_i_keygen_v1);
 PQ_DECLARE_TOP(ring_tesla_i_sign_v1);
@@ -14,7 +14,7 @@ using layout::kTeslaN;
 
 TEST(TeslaTops, SignAroundTheGroupSize) {
   const TeslaSet& set = tesla_set("ring-tesla-i");
-  constexpr uint32_t kGroup = cycles::tesla_sign_group(256);
+  constexpr uint32_t kGroup = kernel::tesla::sign_group(256);
   for (const uint32_t count : {kGroup - 1, kGroup, kGroup + 1}) {
     EXPECT_TRUE(matches_model(ring_tesla_i_sign_v1, sign_batch(set, key_pair(set).signing, count)));
   }

@@ -17,7 +17,7 @@ struct Call {
   uint32_t count, ticket;
 
   void write_receipt() const {
-    const layout::Receipt receipt{ticket, count, {}};
+    const layout::Receipt receipt{ticket, count, 0, {}};
     std::memcpy(out + out_bytes, &receipt, sizeof receipt);
   }
 };

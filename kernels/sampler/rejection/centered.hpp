@@ -23,10 +23,10 @@ template <unsigned Count, typename Owner>
 PQ_INLINE void load_sixteens(Stream<Beat>& data, Banks<Beat, Count, 16, Owner>& tables) {
   PQ_UNROLLED for (unsigned table = 0; table < Count; ++table) {
     PQ_HLS(UNROLL);
-  load_sixteen:
+    PQ_LOOP(load_sixteen)
     for (unsigned i = 0; i < 16; ++i) {
       PQ_PIPELINE;
-      tables.at(table, i) = data.read();
+      tables.store(table, i, data.read());
     }
   }
 }

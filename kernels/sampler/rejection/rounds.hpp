@@ -17,12 +17,12 @@ template <typename Rule, unsigned Count>
 class Waiting {
  public:
   PQ_INLINE void aim(unsigned index, Target target) {
-    centers_[index] = target.center;
-    widths_[index] = target.width;
-    inverses_[index] = target.inverse;
-    scales_[index] = target.scale;
-    floors_[index] = target.floor;
-    queue_[index] = static_cast<uint16_t>(index);
+    centers_.store(index, target.center);
+    widths_.store(index, target.width);
+    inverses_.store(index, target.inverse);
+    scales_.store(index, target.scale);
+    floors_.store(index, target.floor);
+    queue_.store(index, static_cast<uint16_t>(index));
   }
 
   PQ_INLINE Beat result(unsigned index) const { return results_[index]; }
@@ -33,17 +33,17 @@ class Waiting {
   PQ_INLINE void attempt(Stream<Beat>& first, Stream<Beat>& second, Stream<Beat>& third,
                          uint32_t waiting, bool streams, Sink& sink) {
     uint32_t left = 0;
-  attempt_targets:
+    PQ_LOOP(attempt_targets)
     for (uint32_t t = 0; t < waiting + waiting % 2; ++t) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 80);
       const unsigned index = streams ? 0 : queue_[t % Count];
       const Target target{centers_[index], widths_[index], inverses_[index], scales_[index],
                           floors_[index]};
       const AimedWords row{{first.read(), second.read(), third.read()}};
       const Beat trial = verdict(Rule::propose(row, target));
       write_if(streams, sink, trial);
-      results_[t < waiting ? index : Count] = trial;
-      rejected_[left % Count] = static_cast<uint16_t>(index);
+      results_.store(t < waiting ? index : Count, trial);
+      rejected_.store(left % Count, static_cast<uint16_t>(index));
       left += all_of(!streams, t < waiting, high_half(trial) == 0) ? 1 : 0;
     }
     left_ = left;
@@ -51,10 +51,10 @@ class Waiting {
 
   // Makes the last round's rejections the list, and returns their number.
   PQ_INLINE uint32_t requeue() {
-  requeue_targets:
+    PQ_LOOP(requeue_targets)
     for (uint32_t t = 0; t < left_; ++t) {
       PQ_PIPELINE;
-      queue_[t] = rejected_[t];
+      queue_.store(t, rejected_[t]);
     }
     return left_;
   }
@@ -99,10 +99,10 @@ template <unsigned Generators>
 void generate_round(Stream<Beat>& blocks, RoundKey& key, uint32_t round, uint32_t trials,
                     Stream<Beat>& first, Stream<Beat>& second, Stream<Beat>& third) {
   static_assert(Generators == 1 || Generators == 3, "a generator for each plane, or one for all");
-round_blocks:
+  PQ_LOOP(round_blocks)
   for (uint32_t done = 0; done < trials; done += layout::kBlockTrials) {
     if (round == 0) key.block = blocks.read();
-  round_planes:
+    PQ_LOOP(round_planes)
     for (unsigned plane = 0; plane < layout::kAimedWords; plane += Generators) {
       keystreams<Generators>(key.generator, key.key, key.block, round * layout::kAimedWords + plane,
                              smaller(trials + trials % 2, layout::kBlockTrials), plane, first,
@@ -134,7 +134,7 @@ template <unsigned Generators, typename Targets, typename Sink>
 PQ_SHARED bool run_rounds(Stream<Beat>& blocks, RoundKey& key, uint32_t first_round,
                           Targets& targets, uint32_t trials, bool streams, Sink& sink) {
   PQ_HLS(INLINE off);
-run_rounds:
+  PQ_LOOP(run_rounds)
   for (uint32_t round = 0; round < layout::kMaxRounds && trials != 0; ++round) {
     run_round<Generators>(blocks, key, first_round + round, targets, trials, streams, sink);
     trials = targets.requeue();

@@ -22,7 +22,7 @@ class BernoulliSampler {
 
   PQ_INLINE unsigned sample(const KeccakState& block, Stream<Quad>& out) {
     static_assert(2 * kWords == kBlockWords, "three samples and a block's two must fit a beat");
-  sample_by_bernoulli:
+    PQ_LOOP(sample_by_bernoulli)
     for (unsigned half = 0; half < 2; ++half) {
       PQ_PIPELINE;
       Words<kWords> words{};

@@ -28,7 +28,7 @@ constexpr unsigned ciphertext_padding_beats(unsigned n) {
 // Reads `count` packed quads, which must fill whole beats.
 PQ_INLINE void unpack_quads(Stream<Beat>& in, Stream<Quad>& out, unsigned count) {
   BitUnpacker<kQuadBits> quads;
-unpack_quads:
+  PQ_LOOP(unpack_quads)
   for (unsigned i = 0; i < count; ++i) {
     PQ_PIPELINE;
     out.write(quads.read(in));
@@ -40,7 +40,7 @@ template <typename Multiplier>
 PQ_INLINE void multiply_vectors(Stream<Quad>& operands, Stream<Quad>& products, uint32_t count) {
   Multiplier multiplier;
   multiplier.load_matrix(operands);
-multiply_vectors:
+  PQ_LOOP(multiply_vectors)
   for (uint32_t item = 0; item < count; ++item) multiplier.multiply(operands, products);
 }
 

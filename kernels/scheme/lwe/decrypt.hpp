@@ -12,7 +12,7 @@ template <typename Set>
 void split_ciphertexts(Stream<Beat>& in, Stream<Quad>& operands, Stream<Quad>& addends,
                        uint32_t count) {
   unpack_quads(in, operands, Set::kN * kBlockQuads);
-split_ciphertexts:
+  PQ_LOOP(split_ciphertexts)
   for (uint32_t item = 0; item < count; ++item) {
     unpack_quads(in, operands, Set::kN / 4);
     unpack_quads(in, addends, kBlockQuads);
@@ -32,10 +32,10 @@ PQ_INLINE Beat decode_bits(Quad w) {
 
 inline void write_blocks(Stream<Quad>& products, Stream<Quad>& addends, Stream<Beat>& out,
                          uint32_t count) {
-write_blocks:
+  PQ_LOOP(write_blocks)
   for (uint32_t item = 0; item < count; ++item) {
     BitPacker<4> packer;
-  decode_block:
+    PQ_LOOP(decode_block)
     for (unsigned i = 0; i < kBlockQuads; ++i) {
       PQ_PIPELINE;
       packer.write(out, decode_bits(add_quads(products.read(), addends.read())));

@@ -16,7 +16,7 @@ void draw_errors(Stream<Beat>& in, Stream<Quad>& drawn, Stream<Beat>& messages, 
   Seed seed;
   read_beats(in, seed);
   skip_beats(in, kSeedPaddingBeats);
-draw_errors:
+  PQ_LOOP(draw_errors)
   for (uint64_t turn = 0; turn < uint64_t{Set::kN} + count; ++turn) {
     const bool loads_key = turn < Set::kN;
     Draw draw{layout::kLweTagA, static_cast<unsigned>(turn), kRowQuads};
@@ -54,12 +54,12 @@ template <typename Set>
 void write_ciphertexts(Stream<Quad>& products, Stream<Quad>& addends, Stream<Beat>& messages,
                        Stream<Beat>& out, uint32_t count) {
   constexpr unsigned kRowQuads = Set::kN / 4;
-write_ciphertexts:
+  PQ_LOOP(write_ciphertexts)
   for (uint32_t item = 0; item < count; ++item) {
     Registers<Beat, kBlockBeats> message;
     read_beats(messages, message);
     BitPacker<kQuadBits> packer;
-  add_errors:
+    PQ_LOOP(add_errors)
     for (unsigned i = 0; i < kRowQuads + kBlockQuads; ++i) {
       PQ_PIPELINE;
       const Quad product = products.read();

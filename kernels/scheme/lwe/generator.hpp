@@ -25,7 +25,7 @@ class CdtSampler {
   PQ_INLINE void start_stream() {}
 
   PQ_INLINE unsigned sample(const KeccakState& block, Stream<Quad>& out) {
-  sample_by_cdt:
+    PQ_LOOP(sample_by_cdt)
     for (unsigned quad = 0; quad < kQuads; ++quad) {
       PQ_PIPELINE;
       const unsigned signs = static_cast<uint16_t>(block[kBlockWords]) >> (4 * quad);
@@ -66,7 +66,7 @@ class Generator {
     do {
       keccak_permute(state_);
       if (draw.tag == layout::kLweTagA) {
-      draw_uniform:
+        PQ_LOOP(draw_uniform)
         for (unsigned i = 0; i < kBlockWords; ++i) {
           PQ_PIPELINE;
           out.write(respace_fields<kQuadFieldBits, 16, kQuadFieldBits>(state_.get(i)));
@@ -96,7 +96,7 @@ template <typename Set>
 PQ_INLINE void deal_quads(Stream<Quad>& drawn, Stream<Quad>& operands, Stream<Quad>& addends,
                           unsigned columns, uint32_t count) {
   copy_beats(drawn, operands, Set::kN * columns / 4);
-deal_quads:
+  PQ_LOOP(deal_quads)
   for (uint32_t item = 0; item < count; ++item) {
     copy_beats(drawn, operands, Set::kN / 4);
     copy_beats(drawn, addends, columns / 4);

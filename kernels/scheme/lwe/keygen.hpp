@@ -21,14 +21,14 @@ void draw_keys(Stream<Beat>& in, Stream<Quad>& drawn, Stream<Beat>& matrix_seeds
   Generator<Set, Sampler> generator;
   generator.load(in);
   skip_beats(in, kWordBeats);
-draw_keys:
+  PQ_LOOP(draw_keys)
   for (uint32_t item = 0; item < count; ++item) {
     Seed secret_seed;
     read_beats(in, secret_seed);
     skip_beats(in, kSeedPaddingBeats);
     Seed matrix_seed;
     matrix_seed.fill(0);
-  draw_key:
+    PQ_LOOP(draw_key)
     for (unsigned turn = 0; turn <= 3 * Set::kN; ++turn) {
       const Draw draw = key_draw(turn, Set::kN);
       Seed seed;
@@ -47,7 +47,7 @@ draw_keys:
 
 template <typename Set>
 void deal_keys(Stream<Quad>& drawn, Stream<Quad>& operands, Stream<Quad>& addends, uint32_t count) {
-deal_keys:
+  PQ_LOOP(deal_keys)
   for (uint32_t item = 0; item < count; ++item) {
     deal_quads<Set>(drawn, operands, addends, layout::kLweBlockBits, Set::kN);
   }
@@ -55,7 +55,7 @@ deal_keys:
 
 template <typename Set, unsigned Lanes>
 void multiply_by_new_keys(Stream<Quad>& operands, Stream<Quad>& products, uint32_t count) {
-multiply_by_new_keys:
+  PQ_LOOP(multiply_by_new_keys)
   for (uint32_t item = 0; item < count; ++item) {
     multiply_vectors<SecretMultiplier<Set, Lanes> >(operands, products, Set::kN);
   }
@@ -64,12 +64,12 @@ multiply_by_new_keys:
 template <typename Set>
 void write_public_keys(Stream<Quad>& products, Stream<Quad>& addends, Stream<Beat>& matrix_seeds,
                        Stream<Beat>& out, uint32_t count) {
-write_public_keys:
+  PQ_LOOP(write_public_keys)
   for (uint32_t item = 0; item < count; ++item) {
     copy_beats(matrix_seeds, out, kSeedBeats);
     write_zeros(out, kSeedPaddingBeats);
     BitPacker<kQuadBits> packer;
-  subtract_products:
+    PQ_LOOP(subtract_products)
     for (unsigned i = 0; i < Set::kN * kBlockQuads; ++i) {
       PQ_PIPELINE;
       packer.write(out, subtract_quads(addends.read(), products.read()));

@@ -30,7 +30,7 @@ inline void expand_masks(Stream<Beat>& requests, Stream<Beat>& entries, Stream<B
   read_beats(requests, key_digest);
   const unsigned first_mask = low_half(requests.read()) * set.l;
   if (keys != 0) send_matrix(set, hash, rho, entries);
-expand_masks:
+  PQ_LOOP(expand_masks)
   for (uint32_t item = 0; item < count; ++item) {
     Seed coins;
     Digest digest;  // mu, and then the masks' seed
@@ -42,13 +42,13 @@ expand_masks:
     hash.shake256(8 * (2 * kSeedBeats + kDigestBeats), kDigestBeats);
     hash.take(0, digest);
     begin_run(operands, set.l, 1);
-  expand_mask:
+    PQ_LOOP(expand_mask)
     for (unsigned j = 0; j < set.l; ++j) {
       hash.put(0, digest);
-      hash[kDigestBeats] = first_mask + j;
+      hash.store(kDigestBeats, first_mask + j);
       hash.shake256(8 * kDigestBeats + 2, packed_beats(1, set.z_bits));
       ResponseUnpacker y(set.z_bits);
-    send_mask:
+      PQ_LOOP(send_mask)
       for (unsigned i = 0; i < kPairs; ++i) {
         PQ_PIPELINE;
         const Beat fields = y.read(hash, 0);
@@ -65,7 +65,7 @@ inline void multiply_masks(MatrixA& matrix, Stream<Beat>& entries, Stream<Beat>&
                            Stream<Beat>& products, uint32_t k, uint32_t keys, uint32_t count) {
   const Set set = set_with(k);
   if (keys != 0) matrix.load(entries, set.k, 0, set.l);
-multiply_masks:
+  PQ_LOOP(multiply_masks)
   for (uint32_t item = 0; item < count; ++item)
     matrix.multiply_alone(set.k, set.l, spectra, products);
 }
@@ -74,7 +74,7 @@ inline void multiply_challenges(SecretColumn& column, Stream<Beat>& spectra, Str
                                 uint32_t k, uint32_t keys, uint32_t count) {
   const unsigned rows = secret_rows(set_with(k));
   if (keys != 0) column.load(spectra, rows, 0, 1);
-multiply_challenges:
+  PQ_LOOP(multiply_challenges)
   for (uint32_t item = 0; item < count; ++item) column.multiply_alone(rows, 1, spectra, products);
 }
 
@@ -82,11 +82,11 @@ multiply_challenges:
 template <typename Unpacker>
 PQ_INLINE void send_secrets(Stream<Beat>& packed, unsigned polynomials, unsigned bits,
                             uint32_t offset, CommitmentHash& hash, Stream<Beat>& out) {
-send_secrets:
+  PQ_LOOP(send_secrets)
   for (unsigned j = 0; j < polynomials; ++j) {
     hash.load(packed, 0, packed_beats(1, bits));
     Unpacker fields(bits);
-  send_secret:
+    PQ_LOOP(send_secret)
     for (unsigned i = 0; i < kPairs; ++i) {
       PQ_PIPELINE;
       out.write(residues_of(fields.read(hash, 0), offset));
@@ -107,13 +107,13 @@ inline void commit(Stream<Beat>& secrets, Stream<Beat>& digests, Stream<Beat>& w
     send_secrets<PairUnpacker<kT0Bits>>(secrets, set.k, kT0Bits, kT0Offset, hash, challenges);
     end_run(challenges);
   }
-commit:
+  PQ_LOOP(commit)
   for (uint32_t item = 0; item < count; ++item) {
     hash.load(digests, 0, kDigestBeats);
     HighPacker high_parts(set.high_bits);
-  pack_high_parts:
+    PQ_LOOP(pack_high_parts)
     for (unsigned i = 0; i < set.k * kPairs; ++i) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 10);
       const Beat pair = w.read();
       committed.write(pair);
       high_parts.write(hash, kDigestBeats,
@@ -135,10 +135,10 @@ inline void respond(Stream<Beat>& masks, Stream<Beat>& committed, Stream<Beat>& 
   const Set set = set_with(k);
   Banks<Uint<kQBits>, 2, kLargest.k * kPairs, Set> shifted;  // w - c * s2
   Ram<Beat, kLargest.hint_map, Set> hint_map;
-respond:
+  PQ_LOOP(respond)
   for (uint32_t item = 0; item < count; ++item) {
     unsigned faults = 0;
-  add_s1:
+    PQ_LOOP(add_s1)
     for (unsigned i = 0; i < set.l * kPairs; ++i) {
       PQ_PIPELINE;
       const Beat y = masks.read();
@@ -148,21 +148,21 @@ respond:
       faults |= is_too_long(set, first) | is_too_long(set, second);
       responses.write(join_halves(first, second));
     }
-  subtract_s2:
+    PQ_LOOP(subtract_s2)
     for (unsigned i = 0; i < set.k * kPairs; ++i) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 10);
       const Beat w = committed.read();
       const Beat shift = shifts.read();
       PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
         const uint32_t r = difference(half_of(w, half), half_of(shift, half));
         faults |= reaches(decompose(set, r).low, set.gamma2 - set.beta);
-        shifted.at(half, i) = r;
+        shifted.store(half, i, r);
       }
     }
     BitPacker<2> hint_bits;
-  add_t0:
+    PQ_LOOP(add_t0)
     for (unsigned i = 0; i < set.k * kPairs; ++i) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 10);
       const Beat shift = shifts.read();
       unsigned hints = 0;
       PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
@@ -182,11 +182,11 @@ inline void encode(Stream<Beat>& commitments, Stream<Beat>& responses, Stream<Be
   const Set set = set_with(k);
   Ram<Beat, kLargest.response + kLargest.hint_list, HintEncoder, 3> packed;
   HintEncoder hints;
-encode:
+  PQ_LOOP(encode)
   for (uint32_t item = 0; item < count; ++item) {
     copy_beats(commitments, candidates, set.commitment);
     ResponsePacker z(set.z_bits);
-  pack_response:
+    PQ_LOOP(pack_response)
     for (unsigned i = 0; i < set.l * kPairs; ++i) {
       PQ_PIPELINE;
       z.write(packed, 0, responses.read());
@@ -194,7 +194,7 @@ encode:
     const bool hints_fit = hints.read(set, responses);
     const bool bounds_held = responses.read() != 0;
     BitPacker<8> list;
-  pack_hints:
+    PQ_LOOP(pack_hints)
     for (unsigned at = 0; at < 8 * set.hint_list; ++at) {
       PQ_PIPELINE;
       list.write(packed, set.response, hints.byte(set, at));

@@ -13,28 +13,29 @@ class HintDecoder {
   // Reads a list. False for any encoding but the one that signing gives.
   PQ_INLINE bool read(const Set& set, Stream<Beat>& in) {
     load_range(in, list_, 0, set.hint_list);
-  clear_hints:
+    PQ_LOOP(clear_hints)
     for (unsigned i = 0; i < kLargest.hint_map; ++i) {
       PQ_PIPELINE;
-      map_[i] = 0;
+      map_.store(i, 0);
     }
     bool canonical = true;
     unsigned at = 0;
-  hint_rows:
+    PQ_LOOP(hint_rows)
     for (unsigned row = 0; row < set.k; ++row) {
       const unsigned end = byte_at(list_, set.omega + row);
       canonical = all_of(canonical, end >= at, end <= set.omega);
-    mark_hints:
+      PQ_LOOP(mark_hints)
       for (unsigned least = 0; at < smaller(end, set.omega); ++at) {
-        PQ_HLS(PIPELINE off);
+        PQ_SERIAL(3);
         const unsigned index = byte_at(list_, at);
         canonical = all_of(canonical, index >= least);
         least = index + 1;
-        map_[(row * kN + index) / 64] |= Beat{1} << index % 64;
+        const unsigned word = (row * kN + index) / 64;
+        map_.store(word, map_[word] | Beat{1} << index % 64);
       }
     }
     unsigned padding = 0;
-  check_padding:
+    PQ_LOOP(check_padding)
     for (; at < set.omega; ++at) {
       PQ_PIPELINE;
       padding |= byte_at(list_, at);
@@ -59,12 +60,12 @@ class HintEncoder {
   PQ_INLINE bool read(const Set& set, Stream<Beat>& in) {
     load_range(in, map_, 0, set.hint_map);
     weight_ = 0;
-  list_hints:
+    PQ_LOOP(list_hints)
     for (unsigned i = 0; i < set.k * kN; ++i) {
       PQ_PIPELINE;
-      indices_[smaller(weight_, kMaxOmega)] = i % kN;
+      indices_.store(smaller(weight_, kMaxOmega), i % kN);
       weight_ += map_[i / 64] >> i % 64 & 1;
-      ends_[i / kN] = weight_;
+      ends_.store(i / kN, weight_);
     }
     return weight_ <= set.omega;
   }

@@ -18,13 +18,13 @@ inline void unpack_secrets(const PackedSecrets& secrets, Stream<Beat>& s1, Strea
   const Set set = set_with(k);
   SecretUnpacker fields(set.eta_bits);
   begin_run(s1, set.l, 1);
-unpack_s1:
+  PQ_LOOP(unpack_s1)
   for (unsigned i = 0; i < set.l * kPairs; ++i) {
     PQ_PIPELINE;
     s1.write(residues_of(fields.read(secrets, 0), set.eta));
   }
   end_run(s1);
-unpack_s2:
+  PQ_LOOP(unpack_s2)
   for (unsigned i = 0; i < set.k * kPairs; ++i) {
     PQ_PIPELINE;
     s2.write(residues_of(fields.read(secrets, 0), set.eta));
@@ -43,7 +43,7 @@ inline void round_sums(Stream<Beat>& images, Stream<Beat>& s2, PublicKeyHash& pu
   const Set set = set_with(k);
   PairPacker<kT1Bits> high_parts;
   PairPacker<kT0Bits> low_parts;
-round_sums:
+  PQ_LOOP(round_sums)
   for (unsigned i = 0; i < set.k * kPairs; ++i) {
     PQ_PIPELINE;
     const Beat image = images.read();
@@ -77,10 +77,10 @@ PQ_INLINE void expand_secrets(const Set& set, PublicKeyHash& hash, const Digest&
                               PackedSecrets& secrets) {
   SampledPolynomial<4> polynomial;
   SecretPacker fields(set.eta_bits);
-expand_secrets:
+  PQ_LOOP(expand_secrets)
   for (unsigned j = 0; j < set.l + set.k; ++j) {
     polynomial.sample_secret(set, hash, seed, j);
-  pack_secret:
+    PQ_LOOP(pack_secret)
     for (unsigned i = 0; i < kPairs; ++i) {
       PQ_PIPELINE;
       fields.write(secrets, 0, polynomial.pair(i));
@@ -91,12 +91,12 @@ expand_secrets:
 PQ_INLINE void expand_matrix(const Set& set, PublicKeyHash& hash, const Seed& rho,
                              MatrixA& matrix) {
   SampledPolynomial<kQBits> entry;
-expand_rows:
+  PQ_LOOP(expand_rows)
   for (unsigned row = 0; row < set.k; ++row) {
-  expand_row:
+    PQ_LOOP(expand_row)
     for (unsigned column = 0; column < set.l; ++column) {
       entry.sample_entry(hash, rho, row, column);
-    store_entry:
+      PQ_LOOP(store_entry)
       for (unsigned i = 0; i < kPairs; ++i) {
         PQ_PIPELINE;
         matrix.store(column, row * kPairs + i, entry.pair(i));
@@ -112,10 +112,10 @@ inline void keygen_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   MatrixA matrix;
   PackedSecrets secrets;
   PackedT0 t0;
-generate_keys:
+  PQ_LOOP(generate_keys)
   for (uint32_t item = 0; item < count; ++item) {
     hash.load(in, 0, beats_of<layout::MlDsaSeed>());
-    hash[kSeedBeats] = set.l << 8 | set.k;
+    hash.store(kSeedBeats, set.l << 8 | set.k);
     hash.shake256(8 * kSeedBeats + 2, 2 * kSeedBeats + kDigestBeats);
     Seed rho;
     Digest noise_seed;

@@ -31,7 +31,7 @@ PQ_INLINE void end_run(Stream<Beat>& out) {
 template <typename Transform>
 void transform_runs(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   Transform ntt;
-transform_runs:
+  PQ_LOOP(transform_runs)
   for (uint32_t item = 0; item < count;) {
     const Beat header = in.read();
     ntt.transform(in, out, low_half(header));
@@ -46,14 +46,14 @@ class Matrix {
   // `index` counts pairs down the column.
   PQ_INLINE void store(unsigned column, unsigned index, Beat pair) {
     PQ_UNROLLED for (unsigned j = 0; j < MaxColumns; ++j) {
-      if (j == column) entries_.at(j, index) = narrowed(pair);
+      if (j == column) entries_.store(j, index, narrowed(pair));
     }
   }
 
   PQ_INLINE void load(Stream<Beat>& in, unsigned rows, unsigned first_column, unsigned columns) {
-  load_columns:
+    PQ_LOOP(load_columns)
     for (unsigned column = first_column; column < first_column + columns; ++column) {
-    load_column:
+      PQ_LOOP(load_column)
       for (unsigned i = 0; i < rows * kPairs; ++i) {
         PQ_PIPELINE;
         store(column, i, in.read());
@@ -65,7 +65,7 @@ class Matrix {
   PQ_INLINE void multiply(unsigned rows, unsigned columns, Stream<Beat>& spectra,
                           Stream<Beat>& products) {
     DealtBanks<Pair, MaxColumns, kPairs, Matrix, 1> vector;
-  load_vector:
+    PQ_LOOP(load_vector)
     for (unsigned i = 0; i < columns * kPairs; ++i) {
       PQ_PIPELINE;
       const Pair pair = narrowed(spectra.read());
@@ -73,15 +73,16 @@ class Matrix {
         vector.store_if(j == i / kPairs, j, i % kPairs, pair);
       }
     }
-  multiply_rows:
+    PQ_LOOP(multiply_rows)
     for (unsigned i = 0; i < rows * kPairs; ++i) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 18);
       Uint<kSumBits> first = 0;
       Uint<kSumBits> second = 0;
       PQ_UNROLLED for (unsigned j = 0; j < MaxColumns; ++j) {
-        const Pair a = entries_.at(j, i);
-        const uint64_t held = vector.at(j, i % kPairs);
-        const Pair b = held & -uint64_t{j < columns};
+        // Unused columns were never written, and in Verilog an unknown times zero is unknown.
+        const uint64_t used = -uint64_t{j < columns};
+        const uint64_t entry = entries_.at(j, i), held = vector.at(j, i % kPairs);
+        const Pair a = entry & used, b = held & used;
         first += Residue(a) * Residue(b);
         second += Residue(a >> kQBits) * Residue(b >> kQBits);
       }

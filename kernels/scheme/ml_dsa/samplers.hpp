@@ -20,11 +20,11 @@ class SampledPolynomial {
   PQ_INLINE void sample_entry(HashBuffer<Capacity>& hash, const Seed& rho, unsigned row,
                               unsigned column) {
     hash.put(0, rho);
-    hash[kSeedBeats] = row << 8 | column;
+    hash.store(kSeedBeats, row << 8 | column);
     hash.hash(kShake128RateBeats, layout::kShakeSuffix, 8 * kSeedBeats + 2, kSamplerBeats);
     BitUnpacker<24> candidates;
     count_ = 0;
-  sample_entry:
+    PQ_LOOP(sample_entry)
     for (unsigned i = 0; i < layout::kMlDsaMaxUniformBytes / 3; ++i) {
       PQ_PIPELINE;
       const uint32_t value = candidates.read(hash, 0) & low_mask(kQBits);
@@ -37,11 +37,11 @@ class SampledPolynomial {
   PQ_INLINE void sample_secret(const Set& set, HashBuffer<Capacity>& hash, const Digest& seed,
                                unsigned index) {
     hash.put(0, seed);
-    hash[kDigestBeats] = index;
+    hash.store(kDigestBeats, index);
     hash.shake256(8 * kDigestBeats + 2, divide_up(layout::kMlDsaMaxSecretBytes, 8));
     BitUnpacker<4> candidates;
     count_ = 0;
-  sample_secret:
+    PQ_LOOP(sample_secret)
     for (unsigned i = 0; i < 2 * layout::kMlDsaMaxSecretBytes; ++i) {
       PQ_PIPELINE;
       const uint32_t value = candidates.read(hash, 0);
@@ -57,7 +57,7 @@ class SampledPolynomial {
 
  private:
   PQ_INLINE void offer(uint32_t value, bool accepted) {
-    values_[smaller(count_, kN)] = value;
+    values_.store(smaller(count_, kN), value);
     count_ += accepted ? 1 : 0;
   }
 
@@ -70,12 +70,12 @@ template <unsigned Capacity>
 PQ_INLINE void send_matrix(const Set& set, HashBuffer<Capacity>& hash, const Seed& rho,
                            Stream<Beat>& entries) {
   SampledPolynomial<kQBits> entry;
-send_columns:
+  PQ_LOOP(send_columns)
   for (unsigned column = 0; column < set.l; ++column) {
-  send_column:
+    PQ_LOOP(send_column)
     for (unsigned row = 0; row < set.k; ++row) {
       entry.sample_entry(hash, rho, row, column);
-    send_entry:
+      PQ_LOOP(send_entry)
       for (unsigned i = 0; i < kPairs; ++i) {
         PQ_PIPELINE;
         entries.write(entry.pair(i));
@@ -91,23 +91,23 @@ PQ_INLINE void send_challenge(const Set& set, HashBuffer<Capacity>& hash, Stream
   constexpr unsigned kMinus = 2;
   Ram<uint8_t, kN, HashBuffer<Capacity>, 1> c;
   hash.shake256(8 * set.commitment, divide_up(layout::kMlDsaMaxChallengeBytes, 8));
-clear_challenge:
+  PQ_LOOP(clear_challenge)
   for (unsigned i = 0; i < kN; ++i) {
     PQ_PIPELINE;
-    c[i] = 0;
+    c.store(i, 0);
   }
   Beat signs = hash[0];
   unsigned next = kN - set.tau;
-shuffle_challenge:
+  PQ_LOOP(shuffle_challenge)
   for (unsigned at = 8; at < layout::kMlDsaMaxChallengeBytes && next < kN; ++at) {
-    PQ_HLS(PIPELINE off);
+    PQ_SERIAL(3);
     const unsigned drawn = byte_at(hash, at);
     if (drawn > next) continue;
-    c[next++] = c[drawn];
-    c[drawn] = signs % 2 != 0 ? kMinus : kPlus;
+    c.store(next++, c[drawn]);
+    c.store(drawn, signs % 2 != 0 ? kMinus : kPlus);
     signs /= 2;
   }
-send_challenge:
+  PQ_LOOP(send_challenge)
   for (unsigned i = 0; i < kPairs; ++i) {
     PQ_PIPELINE;
     const uint32_t first = c[2 * i];

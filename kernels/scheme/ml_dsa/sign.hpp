@@ -33,7 +33,7 @@ void send_requests(const Requests<Group>& group, Stream<Beat>& requests, Stream<
   if (keys != 0) {
     send_range(group.key, kKeySeedBeats, set_with(k).secret_key - kKeySeedBeats, secrets);
   }
-send_requests:
+  PQ_LOOP(send_requests)
   for (uint32_t item = 0; item < count; ++item) {
     const uint8_t slot = group.unsigned_slots[item];
     slots.write(slot);
@@ -44,11 +44,11 @@ send_requests:
 template <unsigned Group>
 void collect(Stream<uint8_t>& slots, Stream<Beat>& candidates, Candidates<Group>& results,
              uint32_t k, uint32_t count) {
-collect:
+  PQ_LOOP(collect)
   for (uint32_t item = 0; item < count; ++item) {
     const unsigned slot = slots.read();
     load_range(candidates, results.signatures, slot * kLargest.signature, set_with(k).signature);
-    results.accepted[slot] = candidates.read() != 0;
+    results.accepted.store(slot, candidates.read() != 0);
   }
 }
 
@@ -96,7 +96,7 @@ template <unsigned Group>
 PQ_INLINE void release(const Set& set, const Candidates<Group>& results, unsigned slot,
                        uint32_t attempts, Stream<Beat>& out) {
   const bool accepted = results.accepted[slot];
-release:
+  PQ_LOOP(release)
   for (unsigned i = 0; i < set.signature; ++i) {
     PQ_PIPELINE;
     const Beat beat = results.signatures[slot * kLargest.signature + i];
@@ -119,31 +119,31 @@ void sign_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   bool key_per_item = false;
   const Set set = set_with(read_shared(in, key_per_item));
   if (!key_per_item) load_range(in, group.key, 0, padded_beats(set.secret_key));
-sign_groups:
+  PQ_LOOP(sign_groups)
   for (uint32_t done = 0, size = 0; done < count; done += size) {
     size = key_per_item ? 1 : smaller(count - done, Group);
     if (key_per_item) load_range(in, group.key, 0, padded_beats(set.secret_key));
     load_range(in, group.messages, 0, size * kMessageBeats);
-  list_slots:
+    PQ_LOOP(list_slots)
     for (unsigned slot = 0; slot < size; ++slot) {
       PQ_PIPELINE;
-      group.unsigned_slots[slot] = slot;
+      group.unsigned_slots.store(slot, slot);
     }
-  sign_rounds:
+    PQ_LOOP(sign_rounds)
     for (unsigned round = 0, left = size; round < layout::kMlDsaMaxAttempts && left != 0; ++round) {
       const uint32_t keys = round == 0 && (key_per_item || done == 0) ? 1 : 0;
       attempt_round(group, matrix, secret_column, results, round, set.k, keys, left);
       unsigned rejected = 0;
-    list_rejected:
+      PQ_LOOP(list_rejected)
       for (unsigned i = 0; i < left; ++i) {
-        PQ_HLS(PIPELINE off);
+        PQ_SERIAL(3);
         const uint8_t slot = group.unsigned_slots[i];
-        attempts[slot] = round + 1;
-        if (!results.accepted[slot]) group.unsigned_slots[rejected++] = slot;
+        attempts.store(slot, round + 1);
+        if (!results.accepted[slot]) group.unsigned_slots.store(rejected++, slot);
       }
       left = rejected;
     }
-  release_group:
+    PQ_LOOP(release_group)
     for (unsigned slot = 0; slot < size; ++slot) release(set, results, slot, attempts[slot], out);
   }
 }

@@ -26,7 +26,7 @@ PQ_INLINE void expand_public_key(const Set& set, Stream<Beat>& in, RecordHash& h
   hash.take(0, rho);
   begin_run(operands, set.k, 0);
   PairUnpacker<kT1Bits> t1;
-send_t1:
+  PQ_LOOP(send_t1)
   for (unsigned i = 0; i < set.k * kPairs; ++i) {
     PQ_PIPELINE;
     operands.write(residues_of(t1.read(hash, kSeedBeats) << kT0Bits, 0));
@@ -45,7 +45,7 @@ inline void parse_signatures(Stream<Beat>& records, Stream<Beat>& entries, Strea
   RecordHash hash;
   Digest key_digest;
   key_digest.fill(0);
-parse_signatures:
+  PQ_LOOP(parse_signatures)
   for (uint32_t item = 0; item < count; ++item) {
     const uint32_t left = left_in_run(item, keys, count);
     if (item < keys) {
@@ -59,11 +59,11 @@ parse_signatures:
     hash.load(records, 0, set.commitment);
     hash.send(claims, 0, set.commitment);
     unsigned too_long = 0;
-  parse_response:
+    PQ_LOOP(parse_response)
     for (unsigned j = 0; j < set.l; ++j) {
       hash.load(records, kLargest.commitment, packed_beats(1, set.z_bits));
       ResponseUnpacker z(set.z_bits);
-    send_response:
+      PQ_LOOP(send_response)
       for (unsigned i = 0; i < kPairs; ++i) {
         PQ_PIPELINE;
         const Beat fields = z.read(hash, kLargest.commitment);
@@ -83,7 +83,7 @@ inline void multiply_by_public_key(Stream<Beat>& entries, Stream<Beat>& spectra,
                                    uint32_t count) {
   const Set set = set_with(k);
   Matrix<kLargest.k, kLargest.l + 1> matrix;
-multiply_by_public_key:
+  PQ_LOOP(multiply_by_public_key)
   for (uint32_t item = 0; item < count; ++item) {
     const uint32_t left = left_in_run(item, keys, count);
     if (item < keys) {
@@ -103,16 +103,16 @@ inline void check_claims(Stream<Beat>& claims, Stream<Beat>& w, Stream<Beat>& ve
   HashBuffer<kLargest.commitment_input> hash;
   Ram<Beat, kLargest.commitment, Set> claimed;
   HintDecoder hints;
-check_claims:
+  PQ_LOOP(check_claims)
   for (uint32_t item = 0; item < count; ++item) {
     hash.load(claims, 0, kDigestBeats);
     load_range(claims, claimed, 0, set.commitment);
     const bool canonical = hints.read(set, claims);
     const bool z_is_short = claims.read() != 0;
     HighPacker high_parts(set.high_bits);
-  use_hints:
+    PQ_LOOP(use_hints)
     for (unsigned i = 0; i < set.k * kPairs; ++i) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 12);
       const Beat pair = w.read();
       const unsigned hinted = hints.of_pair(i);
       high_parts.write(hash, kDigestBeats,
@@ -121,7 +121,7 @@ check_claims:
     }
     hash.shake256(8 * set.commitment_input, set.commitment);
     Beat changed = 0;
-  compare_commitments:
+    PQ_LOOP(compare_commitments)
     for (unsigned i = 0; i < set.commitment; ++i) {
       PQ_PIPELINE;
       changed |= hash[i] ^ claimed[i];

@@ -46,9 +46,9 @@ template <unsigned Bits, typename Beats>
 PQ_INLINE void encode_sums(Stream<Beat>& a, Stream<Beat>& b, unsigned polynomials, Beats& beats,
                            unsigned first) {
   BitPacker<kRowWidth * Bits> packer;
-encode_sums:
+  PQ_LOOP(encode_sums)
   for (unsigned i = 0; i < polynomials * kRows; ++i) {
-    PQ_PIPELINE;
+    PQ_PIPELINE_OF(1, 10);
     const Beat row = a.read();
     packer.write(beats, first, encode_row<Bits>(add_rows(row, b.read())));
   }
@@ -60,7 +60,7 @@ PQ_INLINE bool decode(const Beats& beats, unsigned first, unsigned polynomials,
                       Stream<Beat>& rows) {
   BitUnpacker<kRowWidth * Bits> unpacker;
   bool reduced = true;
-decode:
+  PQ_LOOP(decode)
   for (unsigned i = 0; i < polynomials * kRows; ++i) {
     PQ_PIPELINE;
     const uint64_t codes = unpacker.read(beats, first);

@@ -83,25 +83,6 @@ PQ_INLINE Beat in_lane(uint32_t residue, unsigned lane) {
   return (residue & low_mask(kQBits)) << (kFieldBits * lane);
 }
 
-// load_range and send_range from address 0. Those compile to other loops than the ones measured.
-template <typename Beats>
-PQ_INLINE void load_beats(Stream<Beat>& in, unsigned count, Beats& beats) {
-load_beats:
-  for (unsigned i = 0; i < count; ++i) {
-    PQ_PIPELINE;
-    beats[i] = in.read();
-  }
-}
-
-template <typename Beats>
-PQ_INLINE void send_beats(const Beats& beats, unsigned count, Stream<Beat>& out) {
-send_beats:
-  for (unsigned i = 0; i < count; ++i) {
-    PQ_PIPELINE;
-    out.write(beats[i]);
-  }
-}
-
 // G of FIPS 203, which gives two seeds, and H, which gives one.
 template <typename Hash>
 PQ_INLINE void hash_g(Hash& hash, unsigned bytes) {
@@ -116,7 +97,7 @@ PQ_INLINE void hash_h(Hash& hash, unsigned bytes) {
 
 // The end of an output record, a MlKemResult.
 PQ_INLINE void write_result(Stream<Beat>& out, const Seed& secret, bool valid) {
-write_secret:
+  PQ_LOOP(write_secret)
   for (unsigned i = 0; i < kSeedBeats; ++i) {
     PQ_PIPELINE;
     out.write(valid ? secret.get(i) : 0);

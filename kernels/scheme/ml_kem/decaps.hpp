@@ -28,13 +28,13 @@ inline void parse_ciphertexts(Stream<Beat>& in, Stream<Beat>& seeds, Stream<Beat
   digest.fill(0);
   z.fill(0);
   bool valid = false;
-parse_ciphertexts:
+  PQ_LOOP(parse_ciphertexts)
   for (uint32_t item = 0; item < count; ++item) {
     if (brings_key(mode, item)) {
-      load_beats(in, mode.vector_bytes() / 8, s);
+      load_range(in, s, 0, mode.vector_bytes() / 8);
       read_public_key(in, mode, hash, seeds, t_rows, digest);
       valid = true;
-    check_digest:
+      PQ_LOOP(check_digest)
       for (unsigned i = 0; i < kSeedBeats; ++i) {
         PQ_PIPELINE;
         valid = all_of(valid, in.read() == digest.get(i));
@@ -68,12 +68,12 @@ parse_ciphertexts:
 inline void recover_messages(Stream<Beat>& products, Stream<Beat>& v_rows, Stream<Beat>& messages,
                              uint32_t count) {
   messages.write(products.read());
-recover_messages:
+  PQ_LOOP(recover_messages)
   for (uint32_t item = 0; item < count; ++item) {
     BitPacker<kRowWidth> packer;
-  round_rows:
+    PQ_LOOP(round_rows)
     for (unsigned i = 0; i < kRows; ++i) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 10);
       const Beat v = v_rows.read(), product = products.read();
       Beat row = 0;
       PQ_UNROLLED for (unsigned lane = 0; lane < kRowWidth; ++lane) {
@@ -89,16 +89,16 @@ recover_messages:
 inline void choose_secrets(Stream<Beat>& claims, Stream<Beat>& ciphertexts, Stream<Beat>& secrets,
                            Stream<Beat>& out, uint32_t count) {
   const Mode mode = read_mode(claims);
-choose_secrets:
+  PQ_LOOP(choose_secrets)
   for (uint32_t item = 0; item < count; ++item) {
     Beat difference = 0;
-  compare_ciphertexts:
+    PQ_LOOP(compare_ciphertexts)
     for (unsigned i = 0; i < mode.ciphertext_bytes() / 8; ++i) {
       PQ_PIPELINE;
       difference |= claims.read() ^ ciphertexts.read();
     }
     Seed secret;
-  choose_secret:
+    PQ_LOOP(choose_secret)
     for (unsigned i = 0; i < kSeedBeats; ++i) {
       PQ_PIPELINE;
       const Beat accepted = secrets.read(), rejected = claims.read();

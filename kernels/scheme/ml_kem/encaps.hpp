@@ -20,7 +20,7 @@ inline void parse_messages(Stream<Beat>& in, Stream<Beat>& seeds, Stream<Beat>& 
   Seed digest;
   digest.fill(0);
   bool valid = false;
-parse_messages:
+  PQ_LOOP(parse_messages)
   for (uint32_t item = 0; item < count; ++item) {
     if (brings_key(mode, item)) valid = read_public_key(in, mode, hash, seeds, t_rows, digest);
     copy_beats(in, messages, kSeedBeats);
@@ -33,10 +33,10 @@ parse_messages:
 inline void write_encapsulations(Stream<Beat>& verdicts, Stream<Beat>& ciphertexts,
                                  Stream<Beat>& secrets, Stream<Beat>& out, uint32_t count) {
   const Mode mode = read_mode(verdicts);
-write_encapsulations:
+  PQ_LOOP(write_encapsulations)
   for (uint32_t item = 0; item < count; ++item) {
     const bool valid = verdicts.read() != 0;
-  write_ciphertext:
+    PQ_LOOP(write_ciphertext)
     for (unsigned i = 0; i < mode.ciphertext_bytes() / 8; ++i) {
       PQ_PIPELINE;
       const Beat beat = ciphertexts.read();

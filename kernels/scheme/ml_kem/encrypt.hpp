@@ -16,7 +16,7 @@ inline void derive_noise(Stream<Beat>& messages, Stream<Beat>& noise, Stream<Bea
   NoiseHash hash;
   const Mode mode = read_mode(messages);
   noise.write(mode_beat(mode));
-derive_noise:
+  PQ_LOOP(derive_noise)
   for (uint32_t item = 0; item < count; ++item) {
     Seed message, seed;
     hash.load(messages, 0, 2 * kSeedBeats);
@@ -24,7 +24,7 @@ derive_noise:
     hash_g(hash, 2 * layout::kMlKemSeedBytes);
     hash.send(secrets, 0, kSeedBeats);
     hash.take(kSeedBeats, seed);
-  draw_polynomials:
+    PQ_LOOP(draw_polynomials)
     for (unsigned nonce = 0; nonce <= 2U * mode.rank; ++nonce) {
       if (nonce == 2U * mode.rank) write_beats(noise, message);
       draw_noise(hash, seed, nonce, nonce < mode.rank ? mode.eta1 : layout::kMlKemEta2, noise);
@@ -38,12 +38,12 @@ inline void sample_noise(Stream<Beat>& noise, Stream<Beat>& y_rows, Stream<Beat>
   NoiseSampler sampler;
   const Mode mode = read_mode(noise);
   y_rows.write(mode_beat(mode));
-sample_items:
+  PQ_LOOP(sample_items)
   for (uint32_t item = 0; item < count; ++item) {
     sampler.sample_secrets(noise, mode, mode.rank, y_rows);
     Seed message;
     message.fill(0);
-  sample_errors:
+    PQ_LOOP(sample_errors)
     for (unsigned i = 0; i <= mode.rank; ++i) {
       if (i == mode.rank) read_beats(noise, message);
       sampler.sample<layout::kMlKemEta2>(noise, message, errors);
@@ -59,7 +59,7 @@ inline void pack_ciphertexts(Stream<Beat>& products, Stream<Beat>& errors,
   Ram<Beat, kMaxCiphertextBeats, Ciphertext> beats;
   const Mode mode = read_mode(products);
   const unsigned v_at = mode.rank * mode.du * (kN / 64);
-pack_ciphertexts:
+  PQ_LOOP(pack_ciphertexts)
   for (uint32_t item = 0; item < count; ++item) {
     if (mode.du == 10) {
       encode_sums<10>(products, errors, mode.rank, beats, 0);
@@ -71,7 +71,7 @@ pack_ciphertexts:
     } else {
       encode_sums<5>(products, errors, 1, beats, v_at);
     }
-    send_beats(beats, mode.ciphertext_bytes() / 8, ciphertexts);
+    send_range(beats, 0, mode.ciphertext_bytes() / 8, ciphertexts);
   }
 }
 

@@ -18,17 +18,17 @@ inline void expand_seeds(Stream<Beat>& in, Stream<Beat>& seeds, Stream<Beat>& no
   skip_to_key(in, mode, 0, count);
   seeds.write(mode_beat(mode));
   noise.write(mode_beat(mode));
-expand_seeds:
+  PQ_LOOP(expand_seeds)
   for (uint32_t item = 0; item < count; ++item) {
     hash.load(in, 0, kSeedBeats);
-    hash[kSeedBeats] = mode.rank;
+    hash.store(kSeedBeats, mode.rank);
     hash_g(hash, layout::kMlKemSeedBytes + 1);
     hash.send(seeds, 0, kSeedBeats);
     hash.send(tails, 0, kSeedBeats);
     copy_beats(in, tails, kSeedBeats);
     Seed seed;
     hash.take(kSeedBeats, seed);
-  draw_secrets:
+    PQ_LOOP(draw_secrets)
     for (unsigned nonce = 0; nonce < TwoVectors::in(mode); ++nonce) {
       draw_noise(hash, seed, nonce, mode.eta1, noise);
     }
@@ -39,7 +39,7 @@ inline void sample_secrets(Stream<Beat>& noise, Stream<Beat>& rows, uint32_t cou
   NoiseSampler sampler;
   const Mode mode = read_mode(noise);
   rows.write(mode_beat(mode));
-sample_keys:
+  PQ_LOOP(sample_keys)
   for (uint32_t item = 0; item < count; ++item) {
     sampler.sample_secrets(noise, mode, TwoVectors::in(mode), rows);
   }
@@ -51,9 +51,9 @@ inline void split_spectra(Stream<Beat>& spectra, Stream<Beat>& s_rows, Stream<Be
                           uint32_t count) {
   const Mode mode = read_mode(spectra);
   s_rows.write(mode_beat(mode));
-split_spectra:
+  PQ_LOOP(split_spectra)
   for (uint32_t item = 0; item < count; ++item) {
-  copy_secret:
+    PQ_LOOP(copy_secret)
     for (unsigned i = 0; i < mode.rank * kRows; ++i) {
       PQ_PIPELINE;
       const Beat row = spectra.read();
@@ -68,12 +68,12 @@ inline void write_keys(Stream<Beat>& products, Stream<Beat>& bypass, Stream<Beat
                        Stream<Beat>& out, uint32_t count) {
   HashBuffer<kMaxKeyBeats> hash;
   const Mode mode = read_mode(products);
-write_keys:
+  PQ_LOOP(write_keys)
   for (uint32_t item = 0; item < count; ++item) {
     BitPacker<kRowWidth * kQBits> packer;
-  write_secret_vector:
+    PQ_LOOP(write_secret_vector)
     for (unsigned i = 0; i < mode.rank * kRows; ++i) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 10);
       packer.write(out, encode_row<kQBits>(bypass.read()));
     }
     encode_sums<kQBits>(products, bypass, mode.rank, hash, 0);

@@ -55,7 +55,7 @@ template <bool Transposed>
 void squeeze_matrix(Stream<Beat>& seeds, Stream<Beat>& candidates, uint32_t count) {
   const Mode mode = read_mode(seeds);
   write_if(true, candidates, mode_beat(mode));
-squeeze_matrices:
+  PQ_LOOP(squeeze_matrices)
   for (uint32_t key = 0; key < key_count(mode, count); ++key) {
     Seed seed;
     read_beats(seeds, seed);
@@ -65,13 +65,13 @@ squeeze_matrices:
     block.fill(0);
     unsigned row = 0, column = 0, found = 0;
     bool starts_entry = true, has_block = false;
-  squeeze_blocks:
+    PQ_LOOP(squeeze_blocks)
     while (true) {
       if (starts_entry) {
         start_entry(state, seed, Transposed ? row : column, Transposed ? column : row);
       }
       uint8_t lfsr = 1;
-    permute_and_send:
+      PQ_LOOP(permute_and_send)
       for (unsigned i = 0; i < kKeccakRounds; ++i) {
         PQ_PIPELINE;
         keccak_round(state, next_round_constant(lfsr));
@@ -113,10 +113,10 @@ inline void keep_residues(Stream<Beat>& candidates, Stream<Beat>& rows, Stream<B
   const uint64_t entries = entry_count(mode, count);
   Beat recent = 0;  // the last four residues
   unsigned kept = 0;
-sift_blocks:
+  PQ_LOOP(sift_blocks)
   for (uint64_t entry = 0; entry < entries;) {
     uint32_t whole = 0;
-  sift_rows:
+    PQ_LOOP(sift_rows)
     for (unsigned i = 0; i < kBlockRows; ++i) {
       PQ_PIPELINE;
       const Beat offered = candidates.read();
@@ -146,11 +146,11 @@ sift_blocks:
 inline void drop_gaps(Stream<Beat>& marks, Stream<Beat>& rows, Stream<Beat>& matrix,
                       uint32_t count) {
   const uint64_t entries = entry_count(read_mode(marks), count);
-drop_gaps:
+  PQ_LOOP(drop_gaps)
   for (uint64_t entry = 0; entry < entries;) {
     const Beat mark = marks.read();
     uint32_t whole = low_half(mark);
-  pass_rows:
+    PQ_LOOP(pass_rows)
     for (unsigned i = 0; i < kBlockRows; ++i, whole >>= 1) {
       PQ_PIPELINE;
       write_if((whole & 1) != 0, matrix, rows.read());
@@ -175,11 +175,11 @@ void sample_matrix(Stream<Beat>& seeds, Stream<Beat>& matrix, uint32_t count) {
 template <typename Rows>
 PQ_INLINE void store_and_send(Stream<Beat>& in, Rows& stored, unsigned first, unsigned count,
                               Stream<Beat>& out) {
-store_and_send:
+  PQ_LOOP(store_and_send)
   for (unsigned i = 0; i < count; ++i) {
     PQ_PIPELINE;
     const Beat row = in.read();
-    stored[first + i] = row;
+    stored.store(first + i, row);
     out.write(row);
   }
 }
@@ -191,13 +191,13 @@ inline void replay_key(Stream<Beat>& t_rows, Stream<Beat>& matrix, Stream<Beat>&
   Ram<Beat, (kMaxRank + 1) * kMaxRank * kRows, Key> stored;
   const Mode mode = read_mode(t_rows);
   const unsigned vector_rows = mode.rank * kRows, matrix_rows = mode.rank * vector_rows;
-replay_keys:
+  PQ_LOOP(replay_keys)
   for (uint32_t item = 0; item < count; ++item) {
     if (brings_key(mode, item)) {
       store_and_send(matrix, stored, 0, matrix_rows, key_rows);
       store_and_send(t_rows, stored, matrix_rows, vector_rows, key_rows);
     } else {
-      send_beats(stored, matrix_rows + vector_rows, key_rows);
+      send_range(stored, 0, matrix_rows + vector_rows, key_rows);
     }
   }
 }

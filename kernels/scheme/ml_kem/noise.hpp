@@ -15,7 +15,7 @@ using NoiseHash = HashBuffer<noise_beats(layout::kMlKemLargest.eta1)>;
 PQ_INLINE void draw_noise(NoiseHash& hash, const Seed& seed, unsigned nonce, unsigned eta,
                           Stream<Beat>& noise) {
   hash.put(0, seed);
-  hash[kSeedBeats] = nonce;
+  hash.store(kSeedBeats, nonce);
   hash.shake256(layout::kMlKemSeedBytes + 1, noise_beats(eta));
   hash.send(noise, 0, noise_beats(eta));
 }
@@ -25,9 +25,9 @@ class NoiseSampler {
   // One polynomial of noise, plus the decompressed bits of `message`.
   template <unsigned Eta>
   PQ_INLINE void sample(Stream<Beat>& noise, const Seed& message, Stream<Beat>& rows) {
-    load_beats(noise, noise_beats(Eta), beats_);
+    load_range(noise, beats_, 0, noise_beats(Eta));
     BitUnpacker<2 * Eta * kRowWidth> unpacker;
-  sample_noise:
+    PQ_LOOP(sample_noise)
     for (unsigned i = 0; i < kRows; ++i) {
       PQ_PIPELINE;
       const uint32_t coins = unpacker.read(beats_, 0);
@@ -46,7 +46,7 @@ class NoiseSampler {
                                 Stream<Beat>& rows) {
     Seed none;
     none.fill(0);
-  sample_secrets:
+    PQ_LOOP(sample_secrets)
     for (unsigned i = 0; i < polynomials; ++i) {
       if (mode.eta1 == 2) {
         sample<2>(noise, none, rows);

@@ -41,14 +41,14 @@ void multiply_entries(Stream<Beat>& vectors, Stream<Beat>& matrices, Stream<Beat
   Ram<Beat, kMaxRank * kRows, Operand> vector;
   const Mode mode = read_mode(vectors);
   terms.write(mode_beat(mode));
-multiply_items:
+  PQ_LOOP(multiply_items)
   for (uint32_t item = 0; item < count; ++item) {
-    load_beats(vectors, mode.rank * kRows, vector);
-  multiply_matrix:
+    load_range(vectors, vector, 0, mode.rank * kRows);
+    PQ_LOOP(multiply_matrix)
     for (unsigned sum = 0; sum < Height::in(mode); ++sum) {
-    multiply_entries:
+      PQ_LOOP(multiply_entries)
       for (unsigned i = 0; i < mode.rank * kRows; ++i) {
-        PQ_PIPELINE;
+        PQ_PIPELINE_OF(1, 24);
         terms.write(multiply_rows(matrices.read(), vector[i], i % kRows));
       }
     }
@@ -66,12 +66,12 @@ void add_terms(Stream<Beat>& terms, Stream<Beat>& sums, uint32_t count) {
   const Mode mode = read_mode(terms);
   const Beat has_second = mode.rank > 2 ? ~Beat{0} : 0, has_third = mode.rank > 3 ? ~Beat{0} : 0;
   sums.write(mode_beat(mode));
-add_polynomials:
+  PQ_LOOP(add_polynomials)
   for (uint64_t sum = 0; sum < uint64_t{count} * Height::in(mode); ++sum) {
-    load_beats(terms, kRows, first);
-    if (mode.rank > 2) load_beats(terms, kRows, second);
-    if (mode.rank > 3) load_beats(terms, kRows, third);
-  add_terms:
+    load_range(terms, first, 0, kRows);
+    if (mode.rank > 2) load_range(terms, second, 0, kRows);
+    if (mode.rank > 3) load_range(terms, third, 0, kRows);
+    PQ_LOOP(add_terms)
     for (unsigned i = 0; i < kRows; ++i) {
       PQ_PIPELINE;
       // Each total is below 4q, and so stays in its field.

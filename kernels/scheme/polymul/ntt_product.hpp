@@ -25,7 +25,7 @@ inline void parse_ntt_operands(Stream<Beat>& in, Stream<Beat>& operands, Stream<
   skip_beats(in, kWordBeats - 1);
   copy_beats(in, operands, kTwiddleBeats);
   copy_beats(in, setup, kTwiddleBeats);
-copy_operands:
+  PQ_LOOP(copy_operands)
   for (uint64_t i = 0; i < uint64_t{count} * shape.n; ++i) {
     PQ_PIPELINE;
     operands.write(in.read());
@@ -51,18 +51,18 @@ inline void multiply_spectra(Stream<Beat>& setup, Stream<Beat>& spectra, Stream<
   ring.set_modulus(high_half(n_and_q));
   const unsigned rows = low_half(n_and_q) / 2;
   Ram<Beat, layout::kMaxDegree / 2, RuntimeMontgomery> factors;
-multiply_spectra:
+  PQ_LOOP(multiply_spectra)
   for (uint32_t item = 0; item < count; ++item) {
-  scale_first:
+    PQ_LOOP(scale_first)
     for (unsigned i = 0; i < rows; ++i) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 14);
       const Beat a = spectra.read();
-      factors[i] = join_halves(ring.multiply(low_half(a), scale_squared),
-                               ring.multiply(high_half(a), scale_squared));
+      factors.store(i, join_halves(ring.multiply(low_half(a), scale_squared),
+                                   ring.multiply(high_half(a), scale_squared)));
     }
-  multiply_second:
+    PQ_LOOP(multiply_second)
     for (unsigned i = 0; i < rows; ++i) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 14);
       const Beat b = spectra.read();
       products.write(join_halves(ring.multiply(low_half(b), low_half(factors[i])),
                                  ring.multiply(high_half(b), high_half(factors[i]))));

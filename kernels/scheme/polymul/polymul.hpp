@@ -50,7 +50,7 @@ void spread_operands(Stream<Beat>& in, Stream<Beat>& ring, Stream<Beat>& degree,
   ring.write(join_halves(n, shape.q));
   degree.write(shape.n);
   Beat pair = 0;
-spread_operands:
+  PQ_LOOP(spread_operands)
   for (uint64_t i = 0; i < uint64_t{count} * n; ++i) {
     PQ_PIPELINE;
     const unsigned phase = i & (stride - 1);
@@ -79,7 +79,7 @@ void gather_products(Stream<Beat>& degree, Stream<Beat>& products, Stream<Beat>&
   const unsigned n = degree.read();
   const unsigned stride = comba_stride<Lanes>(n);
   BitPacker<32> packer;
-gather_products:
+  PQ_LOOP(gather_products)
   for (uint64_t i = 0; i < uint64_t{count} * larger(n, Lanes); ++i) {
     PQ_PIPELINE;
     const Beat coefficient = products.read();
@@ -107,10 +107,10 @@ void sparse_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   const PolymulShape shape = read_polymul_shape(in);
   const RuntimeModulus<kModulusBits + kDegreeBits + 1> modulus(shape.q);
   SparseMultiplier<layout::kMaxDegree, layout::kMaxDegree, Lanes, 1, 32> sparse;
-sparse_items:
+  PQ_LOOP(sparse_items)
   for (uint32_t item = 0; item < count; ++item) {
     BitUnpacker<32> fields;
-  sparse_operands:
+    PQ_LOOP(sparse_operands)
     for (unsigned i = 0; i < 2 * shape.n; ++i) {
       PQ_PIPELINE;
       const uint64_t field = fields.read(in);
@@ -122,9 +122,9 @@ sparse_items:
     }
     sparse.multiply(shape.n, shape.weight);
     BitPacker<32> packer;
-  sparse_reduce:
+    PQ_LOOP(sparse_reduce)
     for (unsigned i = 0; i < shape.n; ++i) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 14);
       // The offset makes any sum positive, at the cost of one bit.
       packer.write(out,
                    modulus.reduce(sparse.product(0, i) + uint64_t{shape.q} * layout::kMaxDegree));

@@ -21,29 +21,30 @@ void unmask_blocks(Stream<Beat>& in, Stream<Beat>& spectra, Stream<Beat>& status
                    uint32_t count) {
   Banks<Uint<Set::kQBits>, 2, kRows<Set>, Set, 0> factors;
   Banks<Uint<Set::kQBits>, 2, kRows<Set>, Set, 1> products;
-load_secret_key:
+  PQ_LOOP(load_secret_key)
   for (unsigned i = 0; i < kRows<Set>; ++i) {
-    PQ_PIPELINE;
+    PQ_PIPELINE_OF(1, 12);
     const Beat row = in.read();
     PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
-      factors.at(half, i) = Ring<Set>::factor_of(half_of(row, half));
+      factors.store(half, i, Ring<Set>::factor_of(half_of(row, half)));
     }
   }
   skip_beats(in, beats_of<layout::RingLweSecretKey>() - kRows<Set>);
-unmask_blocks:
+  PQ_LOOP(unmask_blocks)
   for (uint64_t block = 0; block < uint64_t{count} * Blocks; ++block) {
     BitUnpacker<2 * Set::kQBits> pairs;
     bool in_range = true;
-  multiply_c1:
+    PQ_LOOP(multiply_c1)
     for (unsigned i = 0; i < kRows<Set>; ++i) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 14);
       const uint64_t pair = pairs.read(in);
       PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
-        products.at(half, i) =
-            Ring<Set>::multiply(checked_field<Set>(pair, half, in_range), factors.at(half, i));
+        products.store(
+            half, i,
+            Ring<Set>::multiply(checked_field<Set>(pair, half, in_range), factors.at(half, i)));
       }
     }
-  add_c2:
+    PQ_LOOP(add_c2)
     for (unsigned i = 0; i < kRows<Set>; ++i) {
       PQ_PIPELINE;
       const uint64_t pair = pairs.read(in);
@@ -63,11 +64,11 @@ unmask_blocks:
 // Writes a RingLweDecrypted.
 template <typename Set>
 void decode_blocks(Stream<Beat>& rows, Stream<Beat>& statuses, Stream<Beat>& out, uint32_t count) {
-decode_blocks:
+  PQ_LOOP(decode_blocks)
   for (uint32_t item = 0; item < count; ++item) {
     const Beat status = statuses.read();
     BitPacker<2> packer;
-  decode_rows:
+    PQ_LOOP(decode_rows)
     for (unsigned i = 0; i < kRows<Set>; ++i) {
       PQ_PIPELINE;
       const Beat row = rows.read();

@@ -26,21 +26,21 @@ template <typename Set, unsigned Lanes, unsigned Blocks>
 void add_messages(Stream<Beat>& samples, Stream<Beat>& messages, Stream<Beat>& rows,
                   uint32_t count) {
   Ram<Uint<32>, kRows<Set>, NoiseLane<Set>> other_lanes;
-add_messages:
+  PQ_LOOP(add_messages)
   for (uint32_t item = 0; item < count; ++item) {
     Registers<Beat, kBitBeats<Set>> message;
     read_beats(messages, message);
-  message_polynomials:
+    PQ_LOOP(message_polynomials)
     for (unsigned first = 0; first < 3 * Blocks; first += Lanes) {
-    first_lane:
+      PQ_LOOP(first_lane)
       for (unsigned i = 0; i < kRows<Set>; ++i) {
         PQ_PIPELINE;
         const Beat lanes = samples.read();
         const Beat bits = message.get(i / 32) >> (2 * i % 64);
-        other_lanes[i] = high_half(lanes << 16);
+        other_lanes.store(i, high_half(lanes << 16));
         rows.write(encoded_row<Set>(lanes, Lanes == 1 && first % 3 == 2 ? bits : 0));
       }
-    later_lanes:
+      PQ_LOOP(later_lanes)
       for (unsigned i = kRows<Set>; i < Lanes * kRows<Set>; ++i) {
         PQ_PIPELINE;
         const unsigned row = i % kRows<Set>;
@@ -60,26 +60,26 @@ void mask_with_key(Stream<Beat>& key, Stream<Beat>& spectra, Stream<Beat>& field
   Banks<Uint<Set::kQBits>, 2, 2 * kRows<Set>, Set, 0> factors;  // the rows of a, then of p
   Banks<Uint<Set::kQBits>, 2, kRows<Set>, Set, 1> e1;
   BitUnpacker<16> entries;
-load_public_key:
+  PQ_LOOP(load_public_key)
   for (unsigned i = 0; i < 2 * Set::kN; ++i) {
-    PQ_PIPELINE;
+    PQ_PIPELINE_OF(1, 12);
     const uint32_t factor = Ring<Set>::factor_of(entries.read(key));
     PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
-      if (i / 2 % 2 == half) factors.at(half, i % 2 * kRows<Set> + i / 4) = factor;
+      if (i / 2 % 2 == half) factors.store(half, i % 2 * kRows<Set> + i / 4, factor);
     }
   }
   skip_beats(key, kSpectrumBeats - kRows<Set>);
-mask_blocks:
+  PQ_LOOP(mask_blocks)
   for (uint64_t block = 0; block < uint64_t{count} * Blocks; ++block) {
-  store_e1:
+    PQ_LOOP(store_e1)
     for (unsigned i = 0; i < kRows<Set>; ++i) {
       PQ_PIPELINE;
       const Beat row = spectra.read();
-      PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) e1.at(half, i) = half_of(row, half);
+      PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) e1.store(half, i, half_of(row, half));
     }
-  mask_rows:
+    PQ_LOOP(mask_rows)
     for (unsigned i = 0; i < 2 * kRows<Set>; ++i) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 14);
       const Beat row = spectra.read();
       Beat pair = 0;
       PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
@@ -94,15 +94,15 @@ mask_blocks:
 template <typename Set, unsigned Blocks>
 void pack_blocks(Stream<Beat>& fields, Stream<Beat>& ciphertexts, uint32_t count) {
   Ram<Beat, 2 * kPackedBeats<Set>, Set> packed;
-pack_blocks:
+  PQ_LOOP(pack_blocks)
   for (uint64_t block = 0; block < uint64_t{count} * Blocks; ++block) {
     BitPacker<2 * Set::kQBits> packer;
-  pack_rows:
+    PQ_LOOP(pack_rows)
     for (unsigned i = 0; i < 2 * kRows<Set>; ++i) {
       PQ_PIPELINE;
       packer.write(packed, 0, fields.read());
     }
-  send_block:
+    PQ_LOOP(send_block)
     for (unsigned i = 0; i < 2 * kPackedBeats<Set>; ++i) {
       PQ_PIPELINE;
       ciphertexts.write(packed[i]);
@@ -134,10 +134,10 @@ void parse_messages(Stream<Beat>& in, Stream<Beat>& key, Stream<Beat>& seeds,
                     Stream<Beat>& messages, uint32_t count) {
   copy_beats(in, key, kSpectrumBeats);
   skip_beats(in, beats_of<layout::RingLwePublicKey>() - kSpectrumBeats);
-parse_messages:
+  PQ_LOOP(parse_messages)
   for (uint32_t item = 0; item < count; ++item) {
     copy_beats(in, seeds, kSeedBeats);
-  copy_message:
+    PQ_LOOP(copy_message)
     for (unsigned i = 0; i < kBitBeats<Set>; ++i) {
       PQ_PIPELINE;
       const Beat bits = in.read();

@@ -26,9 +26,9 @@ void derive_seeds(Stream<Beat>& digest, Stream<Beat>& plain, Stream<Beat>& secre
   HashBuffer<1 + 2 * kSeedBeats> hash;
   Seed key_digest;
   read_beats(digest, key_digest);
-derive_seeds:
+  PQ_LOOP(derive_seeds)
   for (uint32_t item = 0; item < count; ++item) {
-    hash[0] = domain<Set>(layout::kRingLweTagKemSeeds);
+    hash.store(0, domain<Set>(layout::kRingLweTagKemSeeds));
     hash.load(plain, 1, kSeedBeats);
     hash.put(1 + kSeedBeats, key_digest);
     hash.send(messages, 1, kSeedBeats);
@@ -56,7 +56,7 @@ void encapsulate(Stream<Beat>& key, Stream<Beat>& digest, Stream<Beat>& plain,
 inline void parse_encapsulations(Stream<Beat>& in, Stream<Beat>& key, Stream<Beat>& digest,
                                  Stream<Beat>& plain, uint32_t count) {
   split_public_key(in, key, digest);
-parse_encapsulations:
+  PQ_LOOP(parse_encapsulations)
   for (uint32_t item = 0; item < count; ++item) {
     copy_beats(in, plain, kSeedBeats);
     skip_beats(in, kSeedPaddingBeats);
@@ -65,7 +65,7 @@ parse_encapsulations:
 
 inline void write_encapsulations(Stream<Beat>& secrets, Stream<Beat>& ciphertexts,
                                  Stream<Beat>& out, uint32_t count) {
-write_encapsulations:
+  PQ_LOOP(write_encapsulations)
   for (uint32_t item = 0; item < count; ++item) {
     copy_beats(ciphertexts, out, kKemBeats);
     copy_beats(secrets, out, kSeedBeats);
@@ -96,7 +96,7 @@ inline void parse_ciphertexts(Stream<Beat>& in, Stream<Beat>& key, Stream<Beat>&
   copy_beats(in, kept, kSeedBeats);
   skip_beats(in, kRestBeats - kSeedBeats);
   write_zeros(incoming, kRestBeats);
-copy_ciphertexts:
+  PQ_LOOP(copy_ciphertexts)
   for (uint64_t i = 0; i < uint64_t{count} * kKemBeats; ++i) {
     PQ_PIPELINE;
     const Beat beat = in.read();
@@ -112,24 +112,24 @@ void decode_copies(Stream<Beat>& rows, Stream<Beat>& statuses, Stream<Beat>& pla
                    uint32_t count) {
   constexpr unsigned kCopyRows = kRows<Set> / 2;
   Banks<Uint<Set::kQBits + 3>, 2, kCopyRows, Set> sums;
-decode_items:
+  PQ_LOOP(decode_items)
   for (uint32_t item = 0; item < count; ++item) {
-  decode_copies:
+    PQ_LOOP(decode_copies)
     for (unsigned copy = 0; copy < 2 * kKemBlocks; ++copy) {
       if (copy % 2 == 0) statuses.read();
-    add_distances:
+      PQ_LOOP(add_distances)
       for (unsigned i = 0; i < kCopyRows; ++i) {
         PQ_PIPELINE;
         const Beat row = rows.read();
         PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
           const uint32_t w = half_of(row, half);
           const uint32_t sum = sums.at(half, i);
-          sums.at(half, i) = (copy == 0 ? 0 : sum) + smaller(w, Set::kQ - w);
+          sums.store(half, i, (copy == 0 ? 0 : sum) + smaller(w, Set::kQ - w));
         }
       }
     }
     BitPacker<2> packer;
-  decide_bits:
+    PQ_LOOP(decide_bits)
     for (unsigned i = 0; i < kCopyRows; ++i) {
       PQ_PIPELINE;
       Beat bits = 0;
@@ -170,7 +170,7 @@ void choose_secrets(Stream<Beat>& kept, Stream<Beat>& secrets, Stream<Beat>& aga
                     Stream<Beat>& out, uint32_t count) {
   Seed rejection_key;
   read_beats(kept, rejection_key);
-choose_secrets:
+  PQ_LOOP(choose_secrets)
   for (uint32_t item = 0; item < count; ++item) {
     Seed rejection;
     RejectionPort port{domain<Set>(layout::kRingLweTagRejection), 0, false};
@@ -178,7 +178,7 @@ choose_secrets:
     state.fill(0);
     run_sponge(state, {kShake256RateBeats, layout::kShakeSuffix}, 8 * (1 + kSeedBeats + kKemBeats),
                kSeedBeats, port, rejection_key, kept, again, rejection);
-  write_secret:
+    PQ_LOOP(write_secret)
     for (unsigned i = 0; i < kSeedBeats; ++i) {
       PQ_PIPELINE;
       const Beat accepted = secrets.read();

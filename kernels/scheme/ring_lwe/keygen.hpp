@@ -13,7 +13,7 @@ template <typename Set>
 class KeyDrawer {
  public:
   PQ_INLINE void expand(layout::RingLweTag tag, uint32_t index, const Seed& seed, unsigned beats) {
-    hash_[0] = domain<Set>(tag, index);
+    hash_.store(0, domain<Set>(tag, index));
     hash_.put(1, seed);
     hash_.shake256(8 * (1 + kSeedBeats), beats);
   }
@@ -26,12 +26,12 @@ class KeyDrawer {
   PQ_INLINE uint32_t draw_secret(const Seed& noise_seed, unsigned draw, unsigned which) {
     expand(layout::kRingLweTagKeyNoise, 2 * draw + which, noise_seed, kBitBeats<Set> + Set::kN);
     uint32_t squares = 0;
-  sample_secret:
+    PQ_LOOP(sample_secret)
     for (unsigned i = 0; i < Set::kN; ++i) {
       PQ_PIPELINE;
       const int32_t magnitude = constant_cdt_magnitude<Set>(hash_[kBitBeats<Set> + i]);
       const bool negative = (hash_[i / 64] >> (i % 64)) % 2 != 0;
-      secrets_[which * Set::kN + i] = lift(negative ? -magnitude : magnitude, Set::kQ);
+      secrets_.store(which * Set::kN + i, lift(negative ? -magnitude : magnitude, Set::kQ));
       squares += magnitude * magnitude;
     }
     return squares;
@@ -39,7 +39,7 @@ class KeyDrawer {
 
   // The rows of r1 and then of r2, or as many zeros.
   PQ_INLINE void send_secrets(bool found, Stream<Beat>& rows) const {
-  send_secrets:
+    PQ_LOOP(send_secrets)
     for (unsigned i = 0; i < 2 * kRows<Set>; ++i) {
       PQ_PIPELINE;
       const Beat row = join_halves(secrets_[2 * i], secrets_[2 * i + 1]);
@@ -52,7 +52,7 @@ class KeyDrawer {
     expand(layout::kRingLweTagRing, 0, ring_seed, Set::kN / 2);
     BitPacker<32> packer;
     unsigned kept = 0;
-  sample_ring:
+    PQ_LOOP(sample_ring)
     for (unsigned i = 0; kept < Set::kN; ++i) {
       PQ_PIPELINE;
       const Beat word = i < 2 * Set::kN ? hash_[i / 4] >> (16 * (i % 4)) : 0;
@@ -75,7 +75,7 @@ template <typename Set>
 void draw_keys(Stream<Beat>& in, Stream<Beat>& rows, Stream<Beat>& parts, uint32_t count) {
   KeyDrawer<Set> drawer;
   skip_beats(in, beats_of<layout::RingLweKeygenShared>());
-draw_keys:
+  PQ_LOOP(draw_keys)
   for (uint32_t item = 0; item < count; ++item) {
     Seed ring_seed;
     Seed noise_seed;
@@ -89,10 +89,10 @@ draw_keys:
     drawer.take_seed(2, rejection_key);
 
     bool found = false;
-  redraw_secrets:
+    PQ_LOOP(redraw_secrets)
     for (unsigned draw = 0; !found && draw < layout::kRingLweMaxDraws; ++draw) {
       uint32_t squares = 0;
-    draw_both:
+      PQ_LOOP(draw_both)
       for (unsigned which = 0; which < 2; ++which) {
         squares += drawer.draw_secret(noise_seed, draw, which);
       }
@@ -118,7 +118,7 @@ void assemble_keys(Stream<Beat>& parts, Stream<Beat>& spectra, Stream<Beat>& out
   constexpr unsigned kPublicBeats = sizeof(layout::RingLweKeyPair::public_key) / 8;
   Ram<Beat, kRows<Set>, Set, 0> r1;
   Ram<Beat, kRows<Set>, Set, 1> r2;
-assemble_keys:
+  PQ_LOOP(assemble_keys)
   for (uint32_t item = 0; item < count; ++item) {
     const Beat status = parts.read();
     copy_beats(parts, out, kSeedBeats);
@@ -126,12 +126,12 @@ assemble_keys:
     read_beats(parts, rejection_key);
     load_range(spectra, r1, 0, kRows<Set>);
     BitPacker<2 * Set::kQBits> packer;
-  write_p:
+    PQ_LOOP(write_p)
     for (unsigned i = 0; i < kRows<Set>; ++i) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 14);
       const Beat a = parts.read();
       const Beat secret = spectra.read();
-      r2[i] = secret;
+      r2.store(i, secret);
       Beat pair = 0;
       PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
         const uint32_t product =
@@ -142,7 +142,7 @@ assemble_keys:
       packer.write(out, pair);
     }
     write_zeros(out, kPublicBeats - kSeedBeats - kPackedBeats<Set>);
-  write_r2:
+    PQ_LOOP(write_r2)
     for (unsigned i = 0; i < kSpectrumBeats; ++i) {
       PQ_PIPELINE;
       out.write(i < kRows<Set> ? r2[i] : 0);

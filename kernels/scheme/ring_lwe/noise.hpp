@@ -59,11 +59,11 @@ void draw_noise(Stream<Beat>& seeds, Stream<Beat>& samples, uint32_t count) {
   constexpr unsigned kPermutations = divide_up(kWords, kShake256RateBeats);
   constexpr unsigned kCycles =
       kPermutations * kKeccakRounds + 1 + kWords - (kPermutations - 1) * kShake256RateBeats;
-noise_items:
+  PQ_LOOP(noise_items)
   for (uint32_t item = 0; item < count; ++item) {
     Registers<Beat, SeedBeats> seed;
     read_beats(seeds, seed);
-  noise_polynomials:
+    PQ_LOOP(noise_polynomials)
     for (unsigned first = 0; first < 3 * Blocks; first += Lanes) {
       Registers<NoiseLane<Set>, Lanes> lanes;
       PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
@@ -73,7 +73,7 @@ noise_items:
       unsigned round = 0;
       uint8_t lfsr = 1;
       unsigned word = -kShake256RateBeats;
-    noise_rounds:
+      PQ_LOOP(noise_rounds)
       for (unsigned cycle = 0; cycle < kCycles; ++cycle) {
         PQ_PIPELINE;
         const uint64_t constant = next_round_constant(lfsr);

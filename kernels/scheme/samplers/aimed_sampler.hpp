@@ -20,9 +20,9 @@ void derive_targets(Stream<Beat>& header, Stream<Beat>& data, Stream<Target>& ta
   const uint32_t floor = low_half(data.read());
   skip_beats(data, beats_of<layout::AimedParameters>() - 2 - kAimBeats);
   Beat center = 0;
-derive_targets:
+  PQ_LOOP(derive_targets)
   for (uint64_t i = 0; i < kAimBeats + uint64_t{count} * shape.payload_beats(); ++i) {
-    PQ_PIPELINE;
+    PQ_PIPELINE_OF(1, 64);
     const Beat beat = data.read();
     if (i % kAimBeats == 1) targets.write(target_for<Rule>(center, beat, hiding, floor));
     center = beat;
@@ -40,16 +40,16 @@ void sample_targets(Stream<Beat>& blocks, Stream<Target>& targets, Stream<Beat>&
   RoundKey key(shape);
   Waiting<Rule, layout::kBlockTrials> waiting;
   waiting.aim(0, targets.read());
-sample_blocks:
+  PQ_LOOP(sample_blocks)
   for (uint32_t item = 0; item < count; item += together) {
-  load_targets:
+    PQ_LOOP(load_targets)
     for (unsigned i = 0; i < aims; ++i) {
       PQ_PIPELINE;
       waiting.aim(i, targets.read());
     }
     run_rounds<Generators>(blocks, key, 0, waiting, together * layout::kBlockTrials, streams,
                            outcomes);
-  send_results:
+    PQ_LOOP(send_results)
     for (unsigned i = 0; i < aims; ++i) {
       PQ_PIPELINE;
       outcomes.write(waiting.result(i));

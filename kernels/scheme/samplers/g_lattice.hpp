@@ -26,27 +26,30 @@ class LatticeBlock {
 
   PQ_INLINE void run(Stream<Beat>& blocks, Stream<Beat>& data, Stream<Beat>& out) {
     complete_ = true;
-  load_syndromes:
+    PQ_LOOP(load_syndromes)
     for (unsigned row = 0; row < kRows; ++row) {
       PQ_PIPELINE;
-      syndromes_[row] = rest_[row] = data.read() & low_mask(63);
-      before_[row] = last_[row] = 0;
-      carry_[row] = 0;
+      const Beat syndrome = data.read() & low_mask(63);
+      syndromes_.store(row, syndrome);
+      rest_.store(row, syndrome);
+      before_.store(row, 0);
+      last_.store(row, 0);
+      carry_.store(row, 0);
     }
-  perturb:
+    PQ_LOOP(perturb)
     for (unsigned i = 0; i <= digits_; ++i) {
       if (i < digits_) draw(blocks, i);
       fold_perturbation(i);
     }
     draw(blocks, digits_);
-  keep_multiples:
+    PQ_LOOP(keep_multiples)
     for (unsigned row = 0; row < kRows; ++row) {
       PQ_PIPELINE;
-      last_[row] = low_half(waiting_.result(row));
-      before_[row] = 0;
-      rest_[row] = syndromes_[row];
+      last_.store(row, low_half(waiting_.result(row)));
+      before_.store(row, 0);
+      rest_.store(row, syndromes_[row]);
     }
-  solve:
+    PQ_LOOP(solve)
     for (unsigned i = 0; i < digits_; ++i) {
       if (i + 1 < digits_) draw(blocks, digits_ + 1 + i);
       send_digit(i, out);
@@ -76,19 +79,23 @@ class LatticeBlock {
   PQ_INLINE uint32_t next_digit(unsigned row) {
     const uint64_t rest = rest_[row];
     const uint64_t quotient = scaled_product<63, 64, 63>(rest, quotient_factor_) >> quotient_shift_;
-    rest_[row] = quotient;
+    rest_.store(row, quotient);
     return low_half(rest) - low_half(quotient) * base_;
   }
 
   // The centre is minus a factor times w_(i-1), then times c_(k-1), and then minus c_i + m d_i.
   PQ_SHARED void draw(Stream<Beat>& blocks, unsigned step) {
     PQ_HLS(INLINE off);
-    const Beat width = field(step, kWidth);
-    const Beat inverse = field(step, kInverse);
-    const Beat factor = field(step, kFactor);
-  aim_rows:
-    for (unsigned row = 0; row < kRows; ++row) {
+    Registers<Beat, kModulusDigit> fields;
+    PQ_LOOP(read_step)
+    for (unsigned i = 0; i < kModulusDigit; ++i) {
       PQ_PIPELINE;
+      fields.set(i, field(step, static_cast<Field>(i)));
+    }
+    const Beat width = fields[kWidth], inverse = fields[kInverse], factor = fields[kFactor];
+    PQ_LOOP(aim_rows)
+    for (unsigned row = 0; row < kRows; ++row) {
+      PQ_PIPELINE_OF(1, 16);
       const uint64_t offset = step > digits_ ? carries_[(step - digits_ - 1) * kRows + row] : 0;
       const uint64_t center =
           0 - offset - times(step == digits_ ? carry_[row] : fixed(last_[row]), factor);
@@ -102,31 +109,32 @@ class LatticeBlock {
 
   // With w_i drawn, or zero past the end, works out c_(i-1).
   PQ_INLINE void fold_perturbation(unsigned i) {
-  fold_perturbation:
+    PQ_LOOP(fold_perturbation)
     for (unsigned row = 0; row < kRows; ++row) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 12);
       const uint32_t next = i < digits_ ? low_half(waiting_.result(row)) : 0;
       const uint32_t last = last_[row];
       if (i != 0) {
         const uint64_t sum = carry_[row] + fixed(next_digit(row) - (i == 1 ? last : 0));
         const uint64_t carry = times(sum, inverse_base_) - fixed(before_[row] + 2 * last + next);
-        carry_[row] = carries_[(i - 1) * kRows + row] = carry;
+        carry_.store(row, carry);
+        carries_.store((i - 1) * kRows + row, carry);
       }
-      before_[row] = last;
-      last_[row] = next;
+      before_.store(row, last);
+      last_.store(row, next);
     }
   }
 
   PQ_INLINE void send_digit(unsigned i, Stream<Beat>& out) {
     const uint32_t modulus_digit = low_half(field(digits_ + 1 + i, kModulusDigit));
     uint32_t held = 0;
-  send_digit:
+    PQ_LOOP(send_digit)
     for (unsigned row = 0; row < kRows; ++row) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 16);
       const uint32_t z = i + 1 < digits_ ? low_half(waiting_.result(row)) : 0;
       const uint32_t digit =
           base_ * z - before_[row] + modulus_digit * last_[row] + next_digit(row);
-      before_[row] = z;
+      before_.store(row, z);
       if (row % 2 == 1) out.write(join_halves(held, digit));
       held = digit;
     }
@@ -156,7 +164,7 @@ void sample_cosets(Stream<Beat>& blocks, Stream<Beat>& header, Stream<Beat>& dat
   skip_beats(blocks, beats_of<layout::SamplerHeader>());
   const SamplerShape shape(header);
   LatticeBlock<Generators> block(shape, data);
-sample_cosets:
+  PQ_LOOP(sample_cosets)
   for (uint32_t item = 0; item < count; ++item) block.run(blocks, data, out);
 }
 

@@ -9,7 +9,7 @@ namespace kernel {
 inline void keystream_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   const uint32_t length = low_half(in.read()) / 64 * 8;
   skip_beats(in, beats_of<layout::KeystreamShared>() - 1);
-keystream_records:
+  PQ_LOOP(keystream_records)
   for (uint32_t item = 0; item < count; ++item) {
     GeneratorKey key;
     read_beats(in, key);

@@ -21,7 +21,7 @@ inline void sha3_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   const uint32_t chunk_beats = low_half(sizes) / 8;
   const uint32_t output_beats = high_half(sizes) / 8;
   skip_beats(in, beats_of<layout::Sha3Shared>() - 1);
-sha3_records:
+  PQ_LOOP(sha3_records)
   for (uint32_t item = 0; item < count; ++item) {
     const Beat rate_and_length = in.read();
     const SpongeMode mode{larger(1, smaller(low_half(rate_and_length) / 8, kShake128RateBeats)),

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "kernels/arith/sparse.hpp"
-#include "kernels/interface/cycle_model.hpp"
 #include "kernels/sampler/challenge.hpp"
 #include "kernels/scheme/tesla/common.hpp"
 
@@ -23,31 +22,31 @@ void expand_masks(Stream<Beat>& requests, Stream<Beat>& digests, Stream<Beat>& o
   read_beats(requests, key_digest);
   read_beats(requests, mask_key);
   const uint32_t attempt = low_half(requests.read());
-expand_masks:
+  PQ_LOOP(expand_masks)
   for (uint32_t item = 0; item < count; ++item) {
     Seed seed;
     Digest digest;
     digest_message<Set>(requests, key_digest, hash, seed, digest);
     write_beats(digests, digest);
 
-    hash[0] = domain<Set>(layout::kTeslaTagMaskSeed);
+    hash.store(0, domain<Set>(layout::kTeslaTagMaskSeed));
     hash.put(1, mask_key);
     hash.put(1 + kSeedBeats, seed);
     hash.put(1 + 2 * kSeedBeats, digest);
     hash.shake256(8 * (1 + 2 * kSeedBeats + kDigestBeats), kSeedBeats);
     hash.take(0, seed);
 
-    hash[0] = domain<Set>(layout::kTeslaTagMask, attempt);
+    hash.store(0, domain<Set>(layout::kTeslaTagMask, attempt));
     hash.put(1, seed);
     hash.shake256(8 * (1 + kSeedBeats), response_beats<Set>());
     BitUnpacker<2 * Set::kZBits> pairs;
-  send_operand:
+    PQ_LOOP(send_operand)
     for (unsigned i = 0; i < kN / 2; ++i) {
       PQ_PIPELINE;
       operands.write(centred_pair<Set>(pairs.read(hash, 0)));
     }
     BitUnpacker<Set::kZBits> fields;
-  send_mask:
+    PQ_LOOP(send_mask)
     for (unsigned i = 0; i < kN; ++i) {
       PQ_PIPELINE;
       masks.write(fields.read(hash, 0));
@@ -60,14 +59,14 @@ template <typename Set>
 void commit(Stream<Beat>& digests, Stream<Beat>& products, Stream<Beat>& committed,
             Stream<Beat>& commitments, Stream<uint16_t>& terms, uint32_t count) {
   HashBuffer<kCommitmentInputBeats> hash;
-commit:
+  PQ_LOOP(commit)
   for (uint32_t item = 0; item < count; ++item) {
-    hash[0] = domain<Set>(layout::kTeslaTagCommitment);
+    hash.store(0, domain<Set>(layout::kTeslaTagCommitment));
     hash.load(digests, 1, kDigestBeats);
     BitPacker<8> packer;
-  pack_high_parts:
+    PQ_LOOP(pack_high_parts)
     for (unsigned i = 0; i < kN; ++i) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 10);
       const Beat v = products.read();
       committed.write(v);
       packer.write(hash, kHighPartsAt, high_parts<Set>(low_half(v), high_half(v)));
@@ -76,7 +75,7 @@ commit:
     hash.send(commitments, 0, kSeedBeats);
     Challenge<kN, Set::kOmega> challenge;
     challenge.encode(hash);
-  send_terms:
+    PQ_LOOP(send_terms)
     for (unsigned i = 0; i < Set::kOmega; ++i) {
       PQ_PIPELINE;
       terms.write(challenge.term(i));
@@ -102,15 +101,15 @@ void respond(Stream<Beat>& secrets, Stream<uint16_t>& terms, Stream<uint32_t>& m
              Stream<Beat>& committed, Stream<uint32_t>& responses, uint32_t count) {
   SparseMultiplier<kN, Set::kOmega, SparseLanes, 3, 16> sparse;
   sparse.load(secrets, kN);
-respond:
+  PQ_LOOP(respond)
   for (uint32_t item = 0; item < count; ++item) {
-  load_terms:
+    PQ_LOOP(load_terms)
     for (unsigned i = 0; i < Set::kOmega; ++i) {
       PQ_PIPELINE;
       sparse.store_term(i, terms.read());
     }
     sparse.multiply(kN, Set::kOmega);
-  check_response:
+    PQ_LOOP(check_response)
     for (unsigned i = 0; i < kN; ++i) {
       PQ_PIPELINE;
       const uint32_t mask = masks.read();

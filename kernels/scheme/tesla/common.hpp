@@ -12,6 +12,15 @@ namespace kernel {
 namespace tesla {
 
 constexpr unsigned kN = layout::kTeslaN;
+
+// Enough lanes that the product by the challenge takes about half as long as the Comba product.
+constexpr unsigned sparse_lanes(unsigned omega, unsigned lanes) {
+  return divide_up(omega * lanes, kN);
+}
+
+// Messages that the signing kernel works on together.
+constexpr unsigned sign_group(unsigned lanes) { return lanes < 16 ? 4 * lanes : 64; }
+
 constexpr unsigned kSeedBeats = 4;
 constexpr unsigned kDigestBeats = 8;
 constexpr unsigned kMessageBeats = beats_of<layout::TeslaMessage>();
@@ -68,7 +77,7 @@ PQ_INLINE void digest_message(Stream<Beat>& message, const Seed& key_digest,
   const Beat header = message.read();
   skip_beats(message, kMessageBeats - kMessageTextBeats - kSeedBeats - 1);
   read_beats(message, coins);
-  hash[0] = domain<Set>(layout::kTeslaTagMessage);
+  hash.store(0, domain<Set>(layout::kTeslaTagMessage));
   hash.put(1, key_digest);
   hash.load(message, kTextAt, kMessageTextBeats);
   const bool is_digest = high_half(header) != 0;
@@ -83,14 +92,14 @@ template <typename Set, unsigned Lanes>
 void multiply_by_ring(Stream<Beat>& ring, Stream<Beat>& operands, Stream<Beat>& products,
                       uint32_t count) {
   Comba<Modulus<Set>, kN, Lanes, 2> comba;
-load_ring:
+  PQ_LOOP(load_ring)
   for (unsigned i = 0; i < kN; ++i) {
     PQ_PIPELINE;
     comba.store_a(i, ring.read());
   }
-ring_products:
+  PQ_LOOP(ring_products)
   for (uint32_t item = 0; item < count; ++item) {
-  load_operand:
+    PQ_LOOP(load_operand)
     for (unsigned i = 0; i < kN / 2; ++i) {
       PQ_PIPELINE;
       comba.store_b(i, operands.read());

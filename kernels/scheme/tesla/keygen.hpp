@@ -23,7 +23,7 @@ template <typename Set>
 PQ_INLINE unsigned sample_noise(const NoiseHash& hash, const Cdt<kCdtLevels>& cdt, unsigned row,
                                 SecretRows& secrets) {
   LargestSum<Set::kOmega, kCdtLevels> largest;
-sample_noise:
+  PQ_LOOP(sample_noise)
   for (unsigned i = 0; i < kN; ++i) {
     PQ_PIPELINE;
     const unsigned magnitude = cdt.magnitude(hash[kSignBeats + i]);
@@ -46,9 +46,9 @@ void draw_secrets(Stream<Beat>& in, Stream<Beat>& ring, Stream<Beat>& operands, 
   cdt.load(in);
   NoiseHash hash;
   SecretRows secrets;
-draw_secrets:
+  PQ_LOOP(draw_secrets)
   for (uint32_t item = 0; item < count; ++item) {
-    hash[0] = domain<Set>(layout::kTeslaTagSeeds);
+    hash.store(0, domain<Set>(layout::kTeslaTagSeeds));
     hash.load(in, 1, kSeedBeats);
     skip_beats(in, beats_of<layout::TeslaKeygenInput>() - kSeedBeats);
     hash.shake256(8 * (1 + kSeedBeats), 2 * kSeedBeats);
@@ -59,9 +59,9 @@ draw_secrets:
 
     unsigned row = 0;
     unsigned draw = 0;
-  draw_noise:
+    PQ_LOOP(draw_noise)
     while (row < 3 && draw < layout::kTeslaMaxNoiseDraws) {
-      hash[0] = domain<Set>(layout::kTeslaTagNoise, 4 * draw + row);
+      hash.store(0, domain<Set>(layout::kTeslaTagNoise, 4 * draw + row));
       hash.put(1, noise_seed);
       hash.shake256(8 * (1 + kSeedBeats), kSignBeats + kN);
       const unsigned bound = row == 0 ? +Set::kU : +Set::kL;
@@ -74,7 +74,7 @@ draw_secrets:
     keys.write(found ? 1 : 0);
     write_beats(keys, mask_key);
     BitPacker<32> pairs;
-  send_secrets:
+    PQ_LOOP(send_secrets)
     for (unsigned i = 0; i < kN; ++i) {
       PQ_PIPELINE;
       const Beat column = found ? secrets.column(i) : 0;
@@ -93,23 +93,23 @@ void assemble_keys(Stream<Beat>& keys, Stream<Beat>& products, Stream<Beat>& out
   HashBuffer<1 + 2 * kRowBeats> hash;
   Ram<Uint<48>, kN, SecretRows> secrets;
   Ram<Uint<Set::kQBits>, kN, RingRows> t2;
-assemble_keys:
+  PQ_LOOP(assemble_keys)
   for (uint32_t item = 0; item < count; ++item) {
     const bool found = keys.read() != 0;
     Seed mask_key;
     read_beats(keys, mask_key);
     BitPacker<Set::kQBits> packer;
-  add_errors:
+    PQ_LOOP(add_errors)
     for (unsigned i = 0; i < kN; ++i) {
       PQ_PIPELINE;
       const Beat column = keys.read();
       const Beat product = products.read();
-      secrets[i] = column;
-      t2[i] = reduce_once(high_half(product) + lift(secret_in(column, 2), Set::kQ), Set::kQ);
+      secrets.store(i, column);
+      t2.store(i, reduce_once(high_half(product) + lift(secret_in(column, 2), Set::kQ), Set::kQ));
       packer.write(hash, 1,
                    reduce_once(low_half(product) + lift(secret_in(column, 1), Set::kQ), Set::kQ));
     }
-  pack_t2:
+    PQ_LOOP(pack_t2)
     for (unsigned i = 0; i < kN; ++i) {
       PQ_PIPELINE;
       packer.write(hash, 1, t2[i]);
@@ -118,7 +118,7 @@ assemble_keys:
     write_zeros(out, kFieldBeats - 2 * kRowBeats);
 
     if (found) {
-      hash[0] = domain<Set>(layout::kTeslaTagPublicKey);
+      hash.store(0, domain<Set>(layout::kTeslaTagPublicKey));
       hash.shake256(8 * (1 + 2 * kRowBeats), kSeedBeats);
       hash.send(out, 0, kSeedBeats);
       write_beats(out, mask_key);
@@ -126,7 +126,7 @@ assemble_keys:
       write_zeros(out, 2 * kSeedBeats);
     }
     BitPacker<16> secret_packer;
-  write_secrets:
+    PQ_LOOP(write_secrets)
     for (unsigned i = 0; i < 3 * kN; ++i) {
       PQ_PIPELINE;
       secret_packer.write(out, static_cast<uint16_t>(secret_in(secrets[i % kN], i / kN)));

@@ -36,7 +36,7 @@ void send_requests(const Requests<Group>& group, Stream<Beat>& requests, Stream<
                    uint32_t attempt, uint32_t count) {
   send_range(group.seeds, 0, 2 * kSeedBeats, requests);
   requests.write(attempt);
-send_requests:
+  PQ_LOOP(send_requests)
   for (uint32_t item = 0; item < count; ++item) {
     const uint8_t slot = group.pending[item];
     slots.write(slot);
@@ -47,21 +47,21 @@ send_requests:
 template <typename Set, unsigned Group>
 void collect(Stream<uint8_t>& slots, Stream<Beat>& commitments, Stream<uint32_t>& responses,
              Results<Group>& results, uint32_t count) {
-collect:
+  PQ_LOOP(collect)
   for (uint32_t item = 0; item < count; ++item) {
     const unsigned slot = slots.read();
     const unsigned first = slot * kStoredSignatureBeats;
     load_range(commitments, results.signatures, first + kResponseFieldBeats, kSeedBeats);
     BitPacker<Set::kZBits> packer;
     uint32_t marks = 0;
-  store_response:
+    PQ_LOOP(store_response)
     for (unsigned i = 0; i < kN; ++i) {
       PQ_PIPELINE;
       const uint32_t field = responses.read();
       marks |= field & kRejected;
       packer.write(results.signatures, first, field & low_mask(Set::kZBits));
     }
-    results.accepted[slot] = marks == 0;
+    results.accepted.store(slot, marks == 0);
   }
 }
 
@@ -88,8 +88,8 @@ void attempt_round(RingRows& ring_rows, SecretRows& secret_rows, const Requests<
   PQ_STAGE(expand_masks<Set>(requests, digests, operands, masks, count));
   PQ_STAGE(multiply_by_ring<Set, Lanes>(ring, operands, products, count));
   PQ_STAGE(commit<Set>(digests, products, committed, commitments, terms, count));
-  PQ_STAGE(respond<Set, cycles::tesla_sparse_lanes(Set::kOmega, Lanes)>(
-      secrets, terms, masks, committed, responses, count));
+  PQ_STAGE(respond<Set, sparse_lanes(Set::kOmega, Lanes)>(secrets, terms, masks, committed,
+                                                          responses, count));
   PQ_STAGE(collect<Set>(slots, commitments, responses, results, count));
   PQ_JOIN();
 }
@@ -99,7 +99,7 @@ template <typename Set, unsigned Group>
 PQ_INLINE void write_signature(const Results<Group>& results, unsigned slot, uint32_t attempts,
                                Stream<Beat>& out) {
   const bool accepted = results.accepted[slot];
-write_signature:
+  PQ_LOOP(write_signature)
   for (unsigned i = 0; i < kStoredSignatureBeats; ++i) {
     PQ_PIPELINE;
     const bool used = i < response_beats<Set>() || i >= kResponseFieldBeats;
@@ -112,7 +112,7 @@ write_signature:
 
 template <typename Set, unsigned Lanes>
 void sign_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
-  constexpr unsigned kGroup = cycles::tesla_sign_group(Lanes);
+  constexpr unsigned kGroup = sign_group(Lanes);
   RingRows ring_rows;
   SecretRows secret_rows;
   Requests<kGroup> group;
@@ -123,31 +123,31 @@ void sign_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   load_range(in, group.seeds, 0, 2 * kSeedBeats);
   secret_rows.load(in);
 
-sign_groups:
+  PQ_LOOP(sign_groups)
   for (uint32_t left = count; left != 0; left -= smaller(left, kGroup)) {
     const unsigned size = smaller(left, kGroup);
-  load_messages:
+    PQ_LOOP(load_messages)
     for (unsigned i = 0; i < size * kMessageBeats; ++i) {
       PQ_PIPELINE;
-      group.messages[i] = in.read();
-      group.pending[i / kMessageBeats] = i / kMessageBeats;
+      group.messages.store(i, in.read());
+      group.pending.store(i / kMessageBeats, i / kMessageBeats);
     }
     unsigned pending = size;
-  sign_rounds:
+    PQ_LOOP(sign_rounds)
     for (unsigned attempt = 0; attempt < layout::kTeslaMaxAttempts && pending != 0; ++attempt) {
       attempt_round<Set, Lanes>(ring_rows, secret_rows, group, results, attempt, pending);
       const unsigned tried = pending;
       pending = 0;
-    keep_rejected:
+      PQ_LOOP(keep_rejected)
       for (unsigned i = 0; i < tried; ++i) {
-        PQ_HLS(PIPELINE off);
+        PQ_SERIAL(3);
         const uint8_t slot = group.pending[i];
-        attempts[slot] = attempt + 1;
-        group.pending[pending] = slot;
+        attempts.store(slot, attempt + 1);
+        group.pending.store(pending, slot);
         pending += results.accepted[slot] ? 0 : 1;
       }
     }
-  write_signatures:
+    PQ_LOOP(write_signatures)
     for (unsigned slot = 0; slot < size; ++slot) {
       write_signature<Set>(results, slot, attempts[slot], out);
     }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernels/arith/sparse.hpp"
-#include "kernels/interface/cycle_model.hpp"
 #include "kernels/sampler/challenge.hpp"
 #include "kernels/scheme/tesla/common.hpp"
 
@@ -22,12 +21,12 @@ void parse_signatures(Stream<Beat>& in, Stream<Beat>& ring, Stream<Beat>& operan
   skip_beats(in, kSeedBeats);
   rows.load(in);
   rows.send_columns(claims);
-parse_signatures:
+  PQ_LOOP(parse_signatures)
   for (uint32_t item = 0; item < count; ++item) {
     copy_beats(in, claims, kMessageBeats);
     BitUnpacker<2 * Set::kZBits> pairs;
     bool all_short = true;
-  unpack_response:
+    PQ_LOOP(unpack_response)
     for (unsigned i = 0; i < kN / 2; ++i) {
       PQ_PIPELINE;
       const uint64_t pair = pairs.read(in);
@@ -57,7 +56,7 @@ void check_claims(Stream<Beat>& claims, Stream<Beat>& products, Stream<Beat>& ou
   Seed key_digest;
   read_beats(claims, key_digest);
   sparse.load(claims, kN);
-check_claims:
+  PQ_LOOP(check_claims)
   for (uint32_t item = 0; item < count; ++item) {
     Seed unused_coins;
     Digest digest;
@@ -69,26 +68,26 @@ check_claims:
     hash.put(0, commitment);
     Challenge<kN, Set::kOmega> challenge;
     challenge.encode(hash);
-  store_terms:
+    PQ_LOOP(store_terms)
     for (unsigned i = 0; i < Set::kOmega; ++i) {
       PQ_PIPELINE;
       sparse.store_term(i, challenge.term(i));
     }
 
-    hash[0] = domain<Set>(layout::kTeslaTagCommitment);
+    hash.store(0, domain<Set>(layout::kTeslaTagCommitment));
     hash.put(1, digest);
     sparse.multiply(kN, Set::kOmega);
     BitPacker<8> packer;
-  pack_high_parts:
+    PQ_LOOP(pack_high_parts)
     for (unsigned i = 0; i < kN; ++i) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 10);
       const Beat az = products.read();
       const uint32_t w1 = difference<Set>(low_half(az), sparse.product(0, i));
       const uint32_t w2 = difference<Set>(high_half(az), sparse.product(1, i));
       packer.write(hash, kHighPartsAt, high_parts<Set>(w1, w2));
     }
     hash.shake256(8 * kCommitmentInputBeats, kSeedBeats);
-  compare_commitments:
+    PQ_LOOP(compare_commitments)
     for (unsigned i = 0; i < kSeedBeats; ++i) {
       PQ_PIPELINE;
       valid &= hash[i] == commitment.get(i);
@@ -106,8 +105,7 @@ void verify_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   Stream<Beat, kN> products("products");
   PQ_STAGE(parse_signatures<Set>(in, ring, operands, claims, count));
   PQ_STAGE(multiply_by_ring<Set, Lanes>(ring, operands, products, count));
-  PQ_STAGE(check_claims<Set, cycles::tesla_sparse_lanes(Set::kOmega, Lanes)>(claims, products, out,
-                                                                             count));
+  PQ_STAGE(check_claims<Set, sparse_lanes(Set::kOmega, Lanes)>(claims, products, out, count));
   PQ_JOIN();
 }
 

@@ -1,0 +1,106 @@
+// Launches one design under audit, and prints as JSON what it took. `make cycles` runs this.
+//
+//   cycles_SCHEME DESIGN COUNT SECRET [work] [depth FIFO WORDS]... [loop STAGE/LOOP II DEPTH]...
+#include "hls_tests/support/count_cycles.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <deque>
+#include <string_view>
+
+#include "hls_tests/support/audit.hpp"
+
+namespace pqaccel::bench {
+namespace {
+
+template <typename Range, typename Format>
+std::string json_list(const Range& range, Format format) {
+  std::vector<std::string> parts;
+  for (const auto& element : range) parts.push_back(format(element));
+  return fmt::format("[{}]", fmt::join(parts, ","));
+}
+
+std::string json_of(const StageRecord& stage) {
+  const auto loop_json = [](const auto& named) {
+    const LoopRecord& loop = named.second;
+    return fmt::format(R"({{"name":"{}","interval":{},"depth":{},"entries":{},"iterations":{},)"
+                       R"("keccak_rounds":{},"narrow_products":{},"wide_products":{}}})",
+                       named.first, loop.interval, loop.depth, loop.entries, loop.iterations,
+                       loop.keccak_rounds, loop.narrow_products, loop.wide_products);
+  };
+  const auto span_json = [](Span span) { return fmt::format("[{},{}]", span.start, span.end); };
+  return fmt::format(R"({{"name":"{}","call":"{}","parent":{},"busy":{},"loops":{},"work":{}}})",
+                     stage.name, stage.call, stage.parent, stage.busy,
+                     json_list(stage.loops, loop_json), json_list(stage.work, span_json));
+}
+
+std::string json_of(const FifoRecord& fifo) {
+  return fmt::format(R"({{"name":"{}","region":{},"bits":{},"depth":{},"writer":{},"reader":{},)"
+                     R"("words":{},"full_cycles":{},"empty_cycles":{}}})",
+                     fifo.name, fifo.region, fifo.bits, fifo.depth, fifo.writer, fifo.reader,
+                     fifo.words, fifo.full_cycles, fifo.empty_cycles);
+}
+
+size_t digest_of(const Aligned& bytes) {
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+void count_cycles(std::deque<std::string> words) {
+  const auto word = [&] {
+    std::string first = words.at(0);
+    words.pop_front();
+    return first;
+  };
+  const auto number = [&] { return static_cast<unsigned>(std::stoul(word())); };
+  const std::string name = word();
+  const std::vector<Design> all = designs();
+  const auto design =
+      std::find_if(all.begin(), all.end(), [&](const Design& each) { return each.name == name; });
+  if (design == all.end()) throw std::invalid_argument("there is no design " + name);
+  const uint32_t count = number();
+  const Batch batch = design->batch(count, number());
+  AuditSettings settings;
+  while (!words.empty()) {
+    const std::string option = word();
+    if (option == "work") {
+      settings.keeps_work = true;
+    } else if (option == "depth") {
+      unsigned& depth = settings.depths[word()];
+      depth = std::max(number(), 1U);
+    } else if (option == "loop") {
+      Pipelining& loop = settings.loops[word()];
+      loop = {number(), number()};
+    } else {
+      throw std::invalid_argument("there is no option " + option);
+    }
+  }
+
+  start_audit(settings);
+  Launched launched = call_top(design->top, batch);
+  const AuditRecord& record = audit_record();
+  const auto element_json = [](const auto& element) { return json_of(element); };
+  fmt::print(
+      R"({{"cycles":{},"items":{},"bytes_in":{},"bytes_out":{},"input_digest":{},)"
+      R"("matches_model":{},"timing":{},"shallow_ram_bits":{},"deep_ram_bits":{},"faults":{},"stages":{},)"
+      R"("fifos":{}}})"
+      "\n",
+      launched.cycles, design->items(count, launched.records),
+      batch.shared.size() + batch.in.size(), launched.records.size(),
+      digest_of(batch.shared) ^ digest_of(batch.in), launched.records == batch.expected(),
+      record.timing, record.shallow_ram_bits, record.deep_ram_bits,
+      json_list(record.faults, [](const auto& text) { return '"' + text + '"'; }),
+      json_list(record.stages, element_json), json_list(record.fifos, element_json));
+}
+
+}  // namespace
+}  // namespace pqaccel::bench
+
+int main(int argc, char** argv) {
+  try {
+    pqaccel::bench::count_cycles({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    return 1;
+  }
+}
