@@ -15,18 +15,25 @@ using Ring512 = NttRing<12289, 512, 49>;
 using KemRing = NttRing<3329, 256, 17, 7>;
 using DsaRing = NttRing<8380417, 256, 1753>;
 
-template <typename Transform>
-Coefficients stepped(const Coefficients& in) {
-  constexpr size_t kWidth = Transform::kWidth;
-  Transform ntt{};
+// The first polynomial is a run of its own, and the rest are another.
+template <typename Ring, unsigned Lanes, NttDirection Direction>
+Coefficients transformed(const Coefficients& in) {
+  using Residues = Row<Ring::kBits, Lanes>;
+  Stream<Beat, 3> runs("runs");
+  Stream<Residues, 1024> given("given"), results("results");
+  runs.write(1);
+  if (in.size() > Ring::kLength) runs.write(in.size() / Ring::kLength - 1);
+  runs.write(0);
+  for (size_t at = 0; at < in.size(); at += Lanes) {
+    Residues row = Residues::zero();
+    for (unsigned lane = 0; lane < Lanes; ++lane) row.put(lane, in[at + lane]);
+    given.write(row);
+  }
+  transform_rows<Ring, Lanes, Direction>(runs, given, results);
   Coefficients out;
-  for (unsigned tick = 0; out.size() < in.size(); ++tick) {
-    typename Transform::Row row;
-    for (size_t i = 0; i < kWidth; ++i) {
-      row[i] = tick * kWidth < in.size() ? in[tick * kWidth + i] : 0;
-    }
-    ntt.step(tick, row);
-    for (size_t i = 0; i < kWidth && tick + 1 > Transform::kLatency; ++i) out.push_back(row[i]);
+  while (out.size() < in.size()) {
+    const Residues row = results.read();
+    for (unsigned lane = 0; lane < Lanes; ++lane) out.push_back(row[lane]);
   }
   return out;
 }
@@ -53,8 +60,8 @@ bool transforms_both_ways() {
   Coefficients in(3 * kN, Ring::kModulus - 1);
   for (size_t i = 0; i < in.size(); ++i) in[i] = i / kN == 1 ? in[i] : random() % Ring::kModulus;
   const Coefficients spectra = remainders(in, Ring::kModulus, kN, Ring::kRoot, Ring::kLayers);
-  return stepped<ForwardNtt<Ring, Butterflies>>(in) == spectra &&
-         stepped<InverseNtt<Ring, Butterflies>>(spectra) == in;
+  return transformed<Ring, 2 * Butterflies, NttDirection::kForward>(in) == spectra &&
+         transformed<Ring, 2 * Butterflies, NttDirection::kInverse>(spectra) == in;
 }
 
 TEST(Ntt, GivesTheRemaindersInEachRing) {
@@ -73,7 +80,7 @@ template <typename Ring>
 Coefficients first_values_of_the_ramp() {
   Coefficients ramp(Ring::kLength);
   std::iota(ramp.begin(), ramp.end(), 0);
-  const Coefficients spectrum = stepped<ForwardNtt<Ring>>(ramp);
+  const Coefficients spectrum = transformed<Ring, 2, NttDirection::kForward>(ramp);
   Coefficients values(4);
   for (unsigned k = 0; k < 4; ++k) values[k] = spectrum[reversed_bits(k, Ring::kLayers)];
   return values;
@@ -88,10 +95,10 @@ TEST(Ntt, GivesTheKnownValues) {
 TEST(Ntt, FollowsTheOrderOfTheStandards) {
   Coefficients x(256), x_squared(256);
   x[1] = x_squared[2] = 1;
-  const Coefficients kem = stepped<ForwardNtt<KemRing, 2>>(x_squared);
+  const Coefficients kem = transformed<KemRing, 4, NttDirection::kForward>(x_squared);
   EXPECT_EQ(Coefficients(kem.begin(), kem.begin() + 8),
             (Coefficients{17, 0, 3329 - 17, 0, 2761, 0, 3329 - 2761, 0}));
-  const Coefficients dsa = stepped<ForwardNtt<DsaRing, 2>>(x);
+  const Coefficients dsa = transformed<DsaRing, 4, NttDirection::kForward>(x);
   EXPECT_EQ(Coefficients(dsa.begin(), dsa.begin() + 3),
             (Coefficients{1753, 8380417 - 1753, 6444997}));
 }
@@ -99,41 +106,13 @@ TEST(Ntt, FollowsTheOrderOfTheStandards) {
 TEST(Ntt, WrapsWithANegativeSign) {
   Coefficients operands(2 * 512);
   operands[511] = operands[512 + 1] = 1;
-  const Coefficients spectra = stepped<ForwardNtt<Ring512>>(operands);
+  const Coefficients spectra = transformed<Ring512, 2, NttDirection::kForward>(operands);
   Coefficients product(512), minus_one(512);
   for (size_t i = 0; i < 512; ++i) {
     product[i] = Ring512::multiply(spectra[i], Ring512::factor_of(spectra[512 + i]));
   }
   minus_one[0] = 12288;
-  EXPECT_EQ(stepped<InverseNtt<Ring512>>(product), minus_one);
-}
-
-TEST(Ntt, StreamsRowsOfFourWhateverItsMemoriesHeld) {
-  using Transform = ForwardNtt<KemRing, 2>;
-  sim::set_stale_byte(0xff);
-  for (const uint32_t count : {0, 1, 3}) {
-    Coefficients in(2 * 256 * count), out;
-    std::iota(in.begin(), in.end(), 0);
-    Stream<Beat, 2> rows("rows");
-    Stream<Beat, 2> spectra("spectra");
-    const auto feed = [&] {
-      for (Beat i = 0; i < in.size(); i += 4)
-        rows.write(i * 0x0001000100010001 + 0x0003000200010000);
-      Transform::flush(rows);
-    };
-    const auto collect = [&] {
-      while (out.size() < in.size()) {
-        const Beat row = spectra.read();
-        for (unsigned shift = 0; shift < 64; shift += 16) out.push_back(row >> shift & 0xffff);
-      }
-    };
-    PQ_STAGE(feed());
-    PQ_STAGE(transform_polynomials<Transform, 2>(rows, spectra, count));
-    PQ_STAGE(collect());
-    PQ_JOIN();
-    EXPECT_EQ(out, stepped<Transform>(in));
-  }
-  sim::set_stale_byte(0);
+  EXPECT_EQ((transformed<Ring512, 2, NttDirection::kInverse>(product)), minus_one);
 }
 
 }  // namespace

@@ -84,7 +84,8 @@ struct Audit {
 
   __attribute__((cold, noinline)) void fault(std::string_view what) {
     const std::string loop = state().loops.empty() ? "" : state().loops.back().name;
-    record.faults.insert(stage().name + (loop.empty() ? "" : "/" + loop) + ": " + std::string(what));
+    record.faults.insert(stage().name + (loop.empty() ? "" : "/" + loop) + ": " +
+                         std::string(what));
   }
 
   void next_turn(unsigned cycles = 1, bool paid = false) {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "kernels/arith/ntt_ring.hpp"
+#include "kernels/hls/row.hpp"
 
 namespace pqaccel {
 namespace kernel {
@@ -111,13 +112,31 @@ class Ntt {
   // A butterfly is three dependent products and two corrected sums.
   static constexpr unsigned kDepth = 2 + 10 * Ring::kLayers;
 
-  using Row = Registers<uint32_t, kWidth>;
+  using Values = Registers<uint32_t, kWidth>;
 
   PQ_INLINE Ring& ring() { return ring_; }
 
   // For a pipelined loop: takes row `tick`, counting from 0 across polynomials, and leaves row
   // tick - kLatency of the results. Before that row exists, what it leaves must be dropped.
-  PQ_INLINE void step(unsigned tick, Row& row) { layers_.step(ring_, tick, row); }
+  PQ_INLINE void step(unsigned tick, Values& row) { layers_.step(ring_, tick, row); }
+
+  // Transforms `polynomials` of them, under 2^31 rows in all, and flushes itself. Until the last
+  // has come, a result waits for the next two, so size any stream that bypasses the NTT for that.
+  template <typename Coefficients>
+  PQ_INLINE void run(uint32_t polynomials, Stream<Coefficients>& in, Stream<Coefficients>& out) {
+    const uint32_t rows = polynomials * kRows;
+    PQ_LOOP(transform_rows)
+    for (uint32_t tick = 0; tick != rows + kLatency; ++tick) {
+      PQ_FREE_PIPELINE(kDepth);
+      const Coefficients given = read_if(tick < rows, in);
+      Values row;
+      PQ_UNROLLED for (unsigned i = 0; i < kWidth; ++i) row[i] = given[i];
+      step(tick, row);
+      Coefficients result = Coefficients::zero();
+      PQ_UNROLLED for (unsigned i = 0; i < kWidth; ++i) result.put(i, row[i]);
+      write_if(tick >= kLatency, out, result);
+    }
+  }
 
   // Transforms `rows` beats, each cut into kWidth equal fields. Their writer must then call flush.
   PQ_INLINE void transform(Stream<Beat>& in, Stream<Beat>& out, uint64_t rows) {
@@ -127,7 +146,7 @@ class Ntt {
     for (uint64_t tick = 0; tick < rows + kLatency; ++tick) {
       PQ_PIPELINE_OF(1, kDepth);
       const Beat beat = in.read();
-      Row row;
+      Values row;
       PQ_UNROLLED for (unsigned i = 0; i < kWidth; ++i) {
         row[i] = beat >> (kFieldBits * i) & low_mask(Ring::kBits);
       }
@@ -153,6 +172,18 @@ template <typename Ring, unsigned Butterflies = 1>
 using ForwardNtt = Ntt<Ring, Butterflies, NttDirection::kForward>;
 template <typename Ring, unsigned Butterflies = 1>
 using InverseNtt = Ntt<Ring, Butterflies, NttDirection::kInverse>;
+
+// A stage. `runs` brings counts of polynomials, and last a zero. Each run is flushed at its end,
+// which takes about two polynomials' time.
+template <typename Ring, unsigned Lanes, NttDirection Direction>
+void transform_rows(Stream<Beat>& runs, Stream<Row<Ring::kBits, Lanes>>& in,
+                    Stream<Row<Ring::kBits, Lanes>>& out) {
+  Ntt<Ring, Lanes / 2, Direction> ntt;
+  PQ_LOOP(transform_runs)
+  for (uint32_t run = low_half(runs.read()); run != 0; run = low_half(runs.read())) {
+    ntt.run(run, in, out);
+  }
+}
 
 // A stage: transforms `PerItem` polynomials for each of `count` items.
 template <typename Transform, unsigned PerItem = 1>

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <stdexcept>
 #include <vector>
 
@@ -113,6 +114,14 @@ class Stream : public Stream<T, 0> {
  private:
   std::vector<Cell> storage_;
 };
+
+// Neither zero nor constant in its bits, so that a kernel that relies on such a value goes wrong.
+template <typename T>
+T undefined() {
+  T value;
+  std::memset(static_cast<void*>(&value), sizeof value == 1 ? 1 : 0xa5, sizeof value);
+  return value;
+}
 
 class Stage {
  public:

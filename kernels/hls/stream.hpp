@@ -50,7 +50,11 @@ template <typename T>
 class Stream<T, 0> {
  public:
   PQ_INLINE explicit Stream(T* port) : port_(port) {}
-  PQ_INLINE T read() { return port_[position_++]; }
+  PQ_INLINE T read(bool advances = true) {
+    const T value = port_[position_];
+    position_ += advances ? 1 : 0;
+    return value;
+  }
   PQ_INLINE void write(T value, bool advances = true) {
     port_[position_] = value;
     position_ += advances ? 1 : 0;
@@ -76,11 +80,24 @@ PQ_INLINE Beat join_halves(uint32_t low, uint32_t high) { return low | Beat{high
 
 // For a pipelined loop that writes only now and then. Under Bambu every call stores, and only an
 // enabled one moves on, so the last call on a stream must be enabled.
-PQ_INLINE void write_if(bool enabled, Stream<Beat>& out, Beat beat) {
+template <typename T>
+PQ_INLINE void write_if(bool enabled, Stream<T>& out, std::common_type_t<T> value) {
 #ifdef __BAMBU__
-  out.write(beat, enabled);
+  out.write(value, enabled);
 #else
-  if (enabled) out.write(beat);
+  if (enabled) out.write(value);
+#endif
+}
+
+// For a pipelined loop that reads only now and then. Unless enabled, the value is undefined.
+template <typename T>
+PQ_INLINE T read_if(bool enabled, Stream<T>& in) {
+#ifdef __BAMBU__
+  return in.read(enabled);
+#elif defined(PQ_SIMULATION)
+  return enabled ? in.read() : sim::undefined<T>();
+#else
+  return enabled ? in.read() : T();
 #endif
 }
 

@@ -13,7 +13,7 @@ class BitUnpacker {
 
  public:
   // The next field of a stream, which is read only when the bits in hand are too few.
-  PQ_INLINE uint64_t read(Stream<Beat>& in) { return next(held() < Bits ? in.read() : 0); }
+  PQ_INLINE uint64_t read(Stream<Beat>& in) { return next(read_if(held() < Bits, in)); }
 
   // The next field of anything indexed by beat, from its beat `first` on.
   template <typename Beats>

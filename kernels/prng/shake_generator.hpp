@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/prng/generator_key.hpp"
-#include "kernels/prng/sponge.hpp"
+#include "kernels/prng/hash_buffer.hpp"
 
 namespace pqaccel {
 namespace kernel {

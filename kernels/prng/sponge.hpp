@@ -1,8 +1,8 @@
-// The sponge of FIPS 202 around one Keccak core, moving one beat a cycle.
+// The sponge of FIPS 202 at 26 cycles a block: while one block is permuted, the next comes in and
+// the output of the last goes out, a beat a cycle each.
 #pragma once
 
 #include "kernels/hls/stream.hpp"
-#include "kernels/hls/uint.hpp"
 #include "kernels/interface/sha3_layout.hpp"
 #include "kernels/prng/keccak.hpp"
 
@@ -12,120 +12,162 @@ namespace kernel {
 constexpr unsigned kShake128RateBeats = 21;
 constexpr unsigned kShake256RateBeats = 17;
 
-struct SpongeMode {
-  unsigned rate_beats;  // 1 to kShake128RateBeats
-  uint8_t suffix;       // layout::kMoreFollows absorbs whole blocks, and neither pads nor squeezes
+struct HashFunction {
+  unsigned rate_beats;
+  unsigned suffix;
 };
 
-// Absorbs `bytes` bytes into `state`, pads, and squeezes `out_beats` beats. It calls
-// port.read(wanted, channels...) for input, which must consume a beat only if `wanted`, and
-// port.write(beat, channels...) for output. All input is read before any output is written.
-// The port's streams or RAM travel beside it, since Vitis may refuse a reference as a member.
-template <typename Port, typename... Channels>
-PQ_INLINE void run_sponge(KeccakState& state, SpongeMode mode, uint32_t bytes, uint32_t out_beats,
-                          Port& port, Channels&... channels) {
-  const bool finishes = mode.suffix != layout::kMoreFollows;
-  bool padded = false;
-  PQ_LOOP(sponge_blocks)
-  while (finishes ? out_beats != 0 : bytes != 0) {
-    if (!padded) {
-      PQ_LOOP(sponge_absorb)
-      for (unsigned i = 0; i < mode.rate_beats; ++i) {
-        PQ_PIPELINE;
-        const bool whole = bytes >= 8;
-        const unsigned tail_bits = 8 * (bytes % 8);
-        const Beat data = port.read(bytes != 0, channels...);
-        const Beat tail = (data & low_mask(tail_bits)) | Beat{mode.suffix} << tail_bits;
-        const Beat beat = whole ? data : padded ? 0 : tail;
-        padded = finishes && !whole;
-        bytes = whole ? bytes - 8 : 0;
-        state.flip(i, beat | Beat{padded && i + 1 == mode.rate_beats} << 63);
-      }
-    }
-    keccak_permute(state);
-    const unsigned ready = padded ? smaller(out_beats, mode.rate_beats) : 0;
-    PQ_LOOP(sponge_squeeze)
-    for (unsigned i = 0; i < ready; ++i) {
-      PQ_PIPELINE;
-      port.write(state.get(i), channels...);
-    }
-    out_beats -= ready;
-  }
-}
+constexpr HashFunction kShake128{kShake128RateBeats, layout::kShakeSuffix};
+constexpr HashFunction kShake256{kShake256RateBeats, layout::kShakeSuffix};
+constexpr HashFunction kSha3Of256Bits{kShake256RateBeats, layout::kSha3Suffix};
+constexpr HashFunction kSha3Of512Bits{9, layout::kSha3Suffix};
 
-// Starts SHAKE256 of a domain and a seed. They fit one block, so absorbing is a load of the state.
-template <unsigned Beats>
-PQ_INLINE void start_shake256(KeccakState& state, Beat domain, const Registers<Beat, Beats>& seed) {
-  static_assert(Beats + 2 < kShake256RateBeats, "the input is one block");
-  state.fill(0);
-  state[0] = domain;
-  PQ_UNROLLED for (unsigned i = 0; i < Beats; ++i) {
-    PQ_HLS(UNROLL);
-    state[1 + i] = seed[i];
-  }
-  state[1 + Beats] = layout::kShakeSuffix;
-  state[kShake256RateBeats - 1] = Beat{1} << 63;
-}
+// One permutation. All zeros is an idle turn, which spoils a hash that is not yet wholly given.
+struct SpongeBlock {
+  HashFunction function;
+  bool starts;         // a new hash
+  unsigned bytes;      // absorbed before it: the whole rate, unless it pads or only squeezes
+  bool pads;           // the input ends here
+  unsigned out_beats;  // squeezed after it
+  unsigned tag;        // the caller's own, given back with that output
+};
 
-// Hashes in place in a RAM of `Capacity` beats, so that a stage can chain any number of hashes on
-// one Keccak core: fill it through store() or load(), call hash(), and read the output from beat 0
-// on.
-template <unsigned Capacity>
-class HashBuffer {
+// One Keccak core, for rates of up to `MaxRate` beats.
+template <unsigned MaxRate>
+class Sponge {
  public:
-  PQ_INLINE Beat operator[](unsigned index) const { return beats_[index]; }
-  PQ_INLINE void store(unsigned index, Beat beat) { beats_.store(index, beat); }
-
-  PQ_INLINE void load(Stream<Beat>& in, unsigned first, unsigned count) {
-    load_range(in, beats_, first, count);
+  PQ_INLINE Sponge() {
+    state_.fill(0);
+    next_.fill(0);
   }
 
-  PQ_INLINE void send(Stream<Beat>& out, unsigned first, unsigned count) const {
-    send_range(beats_, first, count, out);
-  }
-
-  template <unsigned Count>
-  PQ_INLINE void put(unsigned first, const Registers<Beat, Count>& value) {
-    PQ_LOOP(put_hash_input)
-    for (unsigned i = 0; i < Count; ++i) {
-      PQ_PIPELINE;
-      beats_.store(first + i, value.get(i));
+  // Takes in `block`, permutes the one before it, and gives out the one before that. Each call site
+  // is a copy of the hardware. In each round it calls
+  //   port.read(wanted, index, channels...)              which may consume a beat only if `wanted`
+  //   port.write(valid, index, tag, beat, channels...)
+  // The streams or RAMs travel beside the port, since Vitis may refuse a reference as a member.
+  // Returns whether there was output.
+  template <typename Port, typename... Channels>
+  PQ_INLINE bool turn(const SpongeBlock& block, Port& port, Channels&... channels) {
+    Registers<Beat, MaxRate> ready;
+    const Beat kept = loaded_.starts ? 0 : ~Beat{0};
+    PQ_UNROLLED for (unsigned i = 0; i < kKeccakLanes; ++i) {
+      PQ_HLS(UNROLL);
+      if (i < MaxRate) ready[i] = state_[i];
+      state_[i] = (state_[i] & kept) ^ (i < MaxRate ? next_[i] : 0);
     }
-  }
+    const Output leaving = permuted_;
+    permuted_ = loaded_;
+    loaded_ = {block.starts, block.out_beats, block.tag};
 
-  template <unsigned Count>
-  PQ_INLINE void take(unsigned first, Registers<Beat, Count>& value) const {
-    PQ_LOOP(take_hash_output)
-    for (unsigned i = 0; i < Count; ++i) {
-      PQ_PIPELINE;
-      value.set(i, beats_[first + i]);
+    const unsigned whole_beats = block.bytes / 8, tail_bits = 8 * (block.bytes % 8);
+    const Beat tail_mask = (Beat{1} << tail_bits) - 1;
+    const Beat suffix = block.pads ? Beat{block.function.suffix} << tail_bits : 0;
+    const unsigned last = block.pads ? block.function.rate_beats - 1 : MaxRate;
+    uint8_t lfsr = 1;
+    PQ_LOOP(sponge_rounds)
+    for (unsigned i = 0; i < kKeccakRounds; ++i) {
+      PQ_PIPELINE_OF(1, 2);
+      const Beat data = port.read(8 * i < block.bytes, i, channels...);
+      keccak_round(state_, next_round_constant(lfsr));
+      const Beat tail = ((data & tail_mask) | suffix) & -Beat{i == whole_beats};
+      next_.set(smaller(i, MaxRate),
+                (data & -Beat{i < whole_beats}) | tail | Beat{i == last} << 63);
+      port.write(i < leaving.beats, i, leaving.tag, ready.get(smaller(i, MaxRate - 1)),
+                 channels...);
     }
+    return leaving.beats != 0;
   }
 
-  // Input and output are each at most Capacity beats, and the output at least one.
-  PQ_SHARED void hash(unsigned rate_beats, uint8_t suffix, unsigned bytes, unsigned out_beats) {
-    PQ_HLS(INLINE off);
-    KeccakState state;
-    state.fill(0);
-    Port port{0, 0};
-    run_sponge(state, {rate_beats, suffix}, bytes, out_beats, port, *this);
+  // Whether output is still inside. Two more turns bring it all out.
+  PQ_INLINE bool holds_output() const { return (loaded_.beats | permuted_.beats) != 0; }
+
+  PQ_INLINE void discard_output() { loaded_.beats = permuted_.beats = 0; }
+
+ private:
+  struct Output {
+    bool starts;
+    unsigned beats, tag;
+  };
+
+  KeccakState state_;
+  Registers<Beat, MaxRate + 1> next_;  // the last is a spare, for the rounds past the rate
+  Output loaded_{};
+  Output permuted_{};
+};
+
+// A hash as one beat, never zero. bytes < 2^32 and 0 < out_beats < 2^16.
+constexpr Beat hash_job(HashFunction function, uint32_t bytes, unsigned out_beats) {
+  return bytes | Beat{out_beats} << 32 | Beat{function.rate_beats} << 48 |
+         Beat{function.suffix} << 56;
+}
+
+// Added to a job, has its output sent before the next job is read. That costs two turns.
+constexpr Beat kFlushHash = Beat{1} << 55;
+constexpr Beat kEndOfHashes = 0;
+
+// Cuts a job into blocks. Once it has ended, they are idle.
+class HashBlocks {
+ public:
+  PQ_INLINE void start(Beat job, unsigned tag = 0) {
+    function_ = {static_cast<unsigned>(job >> 48 & 31), static_cast<unsigned>(job >> 56)};
+    bytes_ = low_half(job);
+    out_beats_ = job >> 32 & 0xffff;
+    tag_ = tag;
+    starts_ = absorbs_ = out_beats_ != 0;
   }
 
-  PQ_INLINE void shake256(unsigned bytes, unsigned out_beats) {
-    hash(kShake256RateBeats, layout::kShakeSuffix, bytes, out_beats);
+  PQ_INLINE bool ended() const { return out_beats_ == 0; }
+
+  PQ_INLINE SpongeBlock next() {
+    const unsigned rate_bytes = 8 * function_.rate_beats, bytes = smaller(bytes_, rate_bytes);
+    const bool pads = all_of(absorbs_, bytes < rate_bytes);
+    absorbs_ = all_of(absorbs_, !pads);
+    const unsigned out_beats = absorbs_ ? 0 : smaller(out_beats_, function_.rate_beats);
+    const SpongeBlock block{function_, starts_, bytes, pads, out_beats, tag_};
+    starts_ = false;
+    bytes_ -= bytes;
+    out_beats_ -= out_beats;
+    return block;
   }
 
  private:
-  struct Port {
-    unsigned read_at;
-    unsigned write_at;
-
-    PQ_INLINE Beat read(bool wanted, HashBuffer& buffer) { return buffer[wanted ? read_at++ : 0]; }
-    PQ_INLINE void write(Beat beat, HashBuffer& buffer) { buffer.store(write_at++, beat); }
-  };
-
-  Ram<Beat, Capacity, HashBuffer> beats_;
+  HashFunction function_{};
+  uint32_t bytes_ = 0;
+  unsigned out_beats_ = 0, tag_ = 0;
+  bool starts_ = false, absorbs_ = false;
 };
+
+struct SpongeStreams {
+  static PQ_INLINE Beat read(bool wanted, unsigned /*index*/, Stream<Beat>& in,
+                             Stream<Beat>& /*out*/) {
+    return read_if(wanted, in);
+  }
+  static PQ_INLINE void write(bool valid, unsigned /*index*/, unsigned /*tag*/, Beat beat,
+                              Stream<Beat>& /*in*/, Stream<Beat>& out) {
+    write_if(valid, out, beat);
+  }
+};
+
+// A stage. `jobs` brings each hash_job and then its input in whole beats, and last kEndOfHashes.
+// Without kFlushHash, a job's last two blocks of output wait for the next two blocks of work.
+template <unsigned MaxRate = kShake256RateBeats>
+void hash_jobs(Stream<Beat>& jobs, Stream<Beat>& hashes) {
+  Sponge<MaxRate> sponge;
+  SpongeStreams port;
+  HashBlocks blocks;
+  bool open = true, flushes = false;
+  PQ_LOOP(hash_blocks)
+  while (open || sponge.holds_output()) {
+    if (all_of(open, blocks.ended(), !all_of(flushes, sponge.holds_output()))) {
+      const Beat job = jobs.read();
+      open = job != kEndOfHashes;
+      flushes = (job & kFlushHash) != 0;
+      blocks.start(job);
+    }
+    sponge.turn(blocks.next(), port, jobs, hashes);
+  }
+}
 
 }  // namespace kernel
 }  // namespace pqaccel

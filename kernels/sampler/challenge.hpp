@@ -4,7 +4,7 @@
 
 #include "kernels/interface/polymul_layout.hpp"
 #include "kernels/io/bit_packing.hpp"
-#include "kernels/prng/sponge.hpp"
+#include "kernels/prng/hash_buffer.hpp"
 
 namespace pqaccel {
 namespace kernel {

@@ -14,7 +14,7 @@ PQ_INLINE void transform_wide_rows(Stream<Beat>& in, Stream<Beat>& out, uint32_t
   for (unsigned tick = 0; tick < count * Ntt256::kRows + Ntt256::kLatency; ++tick) {
     PQ_PIPELINE;
     const Beat low = in.read(), high = in.read();
-    Ntt256::Row row;
+    Ntt256::Values row;
     PQ_UNROLLED for (unsigned i = 0; i < 8; ++i) row[i] =
         (i < 4 ? low : high) >> 16 * (i % 4) & 0xffff;
     ntt.step(tick, row);

@@ -1,7 +1,7 @@
 // Standard LWE's uniform rows and its noise, all from one Keccak core.
 #pragma once
 
-#include "kernels/prng/sponge.hpp"
+#include "kernels/prng/hash_buffer.hpp"
 #include "kernels/sampler/constant_cdt.hpp"
 #include "kernels/scheme/lwe/common.hpp"
 

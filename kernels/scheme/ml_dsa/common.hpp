@@ -4,7 +4,7 @@
 
 #include "kernels/arith/modulus.hpp"
 #include "kernels/io/pair_packing.hpp"
-#include "kernels/prng/sponge.hpp"
+#include "kernels/prng/hash_buffer.hpp"
 #include "kernels/scheme/ml_dsa/set.hpp"
 
 namespace pqaccel {

@@ -6,7 +6,7 @@
 
 #include "kernels/arith/ntt.hpp"
 #include "kernels/interface/ml_kem_layout.hpp"
-#include "kernels/prng/sponge.hpp"
+#include "kernels/prng/hash_buffer.hpp"
 
 namespace pqaccel {
 namespace kernel {

@@ -4,7 +4,7 @@
 
 #include "kernels/arith/ntt.hpp"
 #include "kernels/interface/ring_lwe_layout.hpp"
-#include "kernels/prng/sponge.hpp"
+#include "kernels/prng/hash_buffer.hpp"
 
 namespace pqaccel {
 namespace kernel {

@@ -5,7 +5,7 @@
 #include "kernels/arith/comba.hpp"
 #include "kernels/interface/tesla_layout.hpp"
 #include "kernels/io/polynomial_rows.hpp"
-#include "kernels/prng/sponge.hpp"
+#include "kernels/prng/hash_buffer.hpp"
 
 namespace pqaccel {
 namespace kernel {
