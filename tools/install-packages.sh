@@ -14,7 +14,7 @@ case "${1:-}" in
     # A card's owner keeps the XRT that AMD's installer put there.
     if [[ -z "${XILINX_XRT:-}" && ! -d /opt/xilinx/xrt ]]; then packages+=(libxrt1 libxrt-dev); fi
     ;;
-  test) packages=(libgtest-dev librapidcheck-dev valgrind strace tcl time openssl) ;;
+  test) packages=(clang-16 libclang1-16 libgtest-dev librapidcheck-dev valgrind strace tcl time openssl) ;;
   lint) packages=(git clang-format-16 clang-tidy-16 libclang-rt-16-dev shellcheck "${peers[@]}") ;;
   fuzz) packages=(clang-16 libclang-rt-16-dev) ;;
   rtl) packages=(verilator yosys clang-16) ;;

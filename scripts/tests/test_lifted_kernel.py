@@ -9,7 +9,6 @@ from vitis_stand_ins import amd_headers
 from pqaccel.parameters.sampler_tables import header
 from pqaccel_dev.platforms import ROOT
 from pqaccel_dev.vitis.pragmas.check import check
-from pqaccel_dev.vitis.pragmas.compiler import COMPILER
 
 EXAMPLE = ROOT / "examples/lifted_kernel"
 
@@ -21,11 +20,14 @@ def flags(tmp_path):
 
 
 def test_its_pragmas_and_dataflow_have_no_fault(flags):
-    faults = check(EXAMPLE / "noisy_product.cpp", "noisy_product", flags, bundle=None)
+    faults = check(EXAMPLE / "noisy_product.cpp", ["noisy_product"], flags, is_ours=False)
     assert [str(fault) for fault in faults] == []
 
 
 def test_its_bench_passes_with_amds_types(flags, tmp_path):
     program = tmp_path / "bench"
-    subprocess.run([*COMPILER, "-O1", *flags, *EXAMPLE.glob("*.cpp"), "-o", program], check=True)
+    subprocess.run(
+        ["g++", "-std=c++14", "-w", "-O1", *flags, *EXAMPLE.glob("*.cpp"), "-o", program],
+        check=True,
+    )
     assert subprocess.check_output([program], text=True).startswith("100 of 100 products are right")

@@ -8,9 +8,9 @@ from pqaccel_dev.platforms import ROOT
 from pqaccel_dev.platforms.card import load_card
 from pqaccel_dev.vitis.pragmas.check import check
 from pqaccel_dev.vitis.pragmas.spelling import read_pragma
-from pqaccel_dev.vitis.xclbin import vitis_defines
 
-KERNELS = load_card().kernels
+KERNELS = load_card().kernels.values()
+SCHEMES = sorted({kernel.source.parent.name for kernel in KERNELS})
 
 SOUND = """
 #include <hls_stream.h>
@@ -20,11 +20,11 @@ using Stream = hls::stream<int>;
 namespace stages {
 void push(Stream& words, int word) { words.write(word); }
 void load(const int* key, const int* in, Stream& words, int n) {
-  for (int i = 0; i < n; ++i) {
+  keys: for (int i = 0; i < n; ++i) {
 #pragma HLS PIPELINE II=1 style=flp
     push(words, key[i]);
   }
-  for (int i = 0; i < n; ++i) push(words, in[i]);
+  items: for (int i = 0; i < n; ++i) { PRAGMA(HLS PIPELINE off) push(words, in[i]); }
 }
 template <int Lanes, int Step>
 void sum(Stream& words, Stream& sums, int n) {
@@ -39,9 +39,9 @@ void sum(Stream& words, Stream& sums, int n) {
   sums.write(held[n]);
 }
 void store(Stream& sums, int* out) { out[0] = sums.read(); }
-void peek(const int* from) { (void)from[0]; }
+void peek(const int* from) { (void)from[0]; once: do { PRAGMA(HLS PIPELINE) } while (false); }
 void peek_twice(const int* a, const int* b, int n) {
-  for (int i = 0; i < n; ++i) {
+  peeks: for (int i = 0; i < n; ++i) {
     PRAGMA(HLS DATAFLOW)
     peek(a);
   }
@@ -124,6 +124,8 @@ CONTROLS = [
     ("dataflow", "`sums` joins 1", STORE, ""),
     ("dataflow", "`sums` must be written by", f"{SUM}\n  {STORE}", f"{STORE} {SUM}"),
     ("dataflow", "`words` must be written by", "words.write(word);", "words.read();"),
+    ("loop", "neither a label", "keys: ", ""),
+    ("loop", "innermost", "PRAGMA(HLS PIPELINE off)", ""),
     ("dataflow", "counts from 0 by 1", "++i) {\n    PRAGMA", "i += 2) {\n    PRAGMA"),
 ]
 
@@ -132,7 +134,7 @@ CONTROLS = [
 def faults_in(tmp_path):
     def run(text):
         (tmp_path / "top.cpp").write_text(text)
-        return check(tmp_path / "top.cpp", "top", [])
+        return check(tmp_path / "top.cpp", ["top"], [])
 
     return run
 
@@ -143,25 +145,28 @@ def check_kernel(tmp_path_factory):
     generate.main(build / "generated")
     folders = [f"-I{ROOT}", f"-I{build}", "-isystem", str(amd_headers())]
 
-    def run(kernel, *flags):
-        defines = [f"-D{define}" for define in vitis_defines(kernel)]
-        return check(kernel.source, kernel.top, [*flags, *folders, *defines])
+    def run(scheme, *flags):
+        """All of a scheme's tops as one unit, since they share most of their source."""
+        kernels = [kernel for kernel in KERNELS if kernel.source.parent.name == scheme]
+        (build / "tops.cpp").write_text("".join(kernel.inclusion(kernel.top) for kernel in kernels))
+        tops = [kernel.top for kernel in kernels]
+        return check(build / "tops.cpp", tops, [*flags, *folders, "-DPQ_VITIS"])
 
     return run
 
 
-@pytest.mark.parametrize("name", KERNELS)
-def test_a_kernel_has_no_fault(check_kernel, name):
-    assert [str(fault) for fault in check_kernel(KERNELS[name])] == []
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_a_schemes_kernels_have_no_fault(check_kernel, scheme):
+    assert [str(fault) for fault in check_kernel(scheme)] == []
 
 
 def test_a_slip_deep_in_a_real_header_is_found(check_kernel, tmp_path):
-    header = "kernels/hls/portability.hpp"
+    header = "kernels/hls/memories.hpp"
     (tmp_path / header).parent.mkdir(parents=True)
     (tmp_path / header).write_text(
         (ROOT / header).read_text().replace("variable = ", "variable = x")
     )
-    assert {fault.rule for fault in check_kernel(KERNELS["sha3"], f"-I{tmp_path}")} == {"name"}
+    assert {fault.rule for fault in check_kernel("sha3", f"-I{tmp_path}")} == {"name"}
 
 
 def test_the_sound_example_has_no_fault(faults_in):
@@ -192,7 +197,7 @@ def test_a_top_of_ones_own_may_have_several_bundles_each_with_its_options(tmp_pa
     (tmp_path / "top.cpp").write_text(
         SOUND.replace(IN_PORT, own_bundle).replace("key[i]", "key[i] + in[i]")
     )
-    assert check(tmp_path / "top.cpp", "top", [], bundle=None) == []
+    assert check(tmp_path / "top.cpp", ["top"], [], is_ours=False) == []
 
 
 def test_a_fault_names_its_line(faults_in):

@@ -47,6 +47,15 @@ class Kernel:
         values = {"PQ_KERNEL": self.top, "PQ_LANES": self.lanes, **self.own_defines}
         return [f"{name}={value}" for name, value in values.items()]
 
+    def inclusion(self, top: str) -> str:
+        """C++ that defines this kernel under the name `top`, in a unit that may hold others."""
+        defines = dict(define.split("=") for define in self.defines) | {"PQ_KERNEL": top}
+        return (
+            "".join(f"#define {name} {value}\n" for name, value in defines.items())
+            + f'#include "{self.source}"  // NOLINT\n'
+            + "".join(f"#undef {name}\n" for name in defines)
+        )
+
     @property
     def bench(self) -> Path:
         """hls_tests/ has the folders of kernels/."""

@@ -1,4 +1,4 @@
-"""Has g++ preprocess a kernel as synthesis does, and judge the names that its pragmas use."""
+"""Has clang read a kernel as synthesis does. It drops HLS pragmas, so each becomes an assertion."""
 
 import re
 import subprocess
@@ -6,10 +6,17 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pqaccel_dev.vitis.pragmas.spelling import CONSTANT, DIRECTIVES, VARIABLE, read_pragma
-from pqaccel_dev.vitis.pragmas.syntax import Fault, own_lines
+from clang import cindex
 
-COMPILER = ("g++", "-std=c++14", "-w", "-fdiagnostics-plain-output")
+from pqaccel_dev.vitis.pragmas.spelling import CONSTANT, DIRECTIVES, VARIABLE, read_pragma
+from pqaccel_dev.vitis.pragmas.syntax import Fault, Node, Pragma, Unit
+
+CLANG = "clang++-16"
+OPTIONS = ("-std=c++14", "-w")
+cindex.Config.set_library_file("libclang-16.so.1")
+
+_LINE_MARKER = re.compile(r'# (\d+) "(.*)"((?: \d)*)$')
+_HLS_PRAGMA = re.compile(r"\s*#\s*pragma\b(?!\s+(once|GCC|clang)\b)")
 
 # AMD's open headers refuse __SYNTHESIS__, and their stream has no depth.
 _HEADERS = {
@@ -34,31 +41,51 @@ template <typename T> struct stream<T, 0> {
 }
 
 
-def preprocess(source: Path, flags: Sequence[str]) -> str:
+def _preprocess(source: Path, flags: Sequence[str]) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         for name, text in _HEADERS.items():
             Path(folder, name).write_text(text)
-        command = [*COMPILER, "-E", "-D__SYNTHESIS__", "-isystem", folder, *flags, str(source)]
-        return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+        command = [CLANG, *OPTIONS, "-E", "-D__SYNTHESIS__", "-isystem", folder, *flags]
+        return subprocess.check_output([*command, str(source)], text=True).splitlines()
 
 
-def _as_statements(pragma: str) -> str:
-    name, options = read_pragma(pragma)
-    forms = {VARIABLE: "(void)&({});", CONSTANT: 'static_assert(({}) >= 0, "");'}
-    kinds = DIRECTIVES[name].options
-    return "".join(forms.get(kinds.get(key, ""), "").format(x) for key, x in options.items())
+def _origins(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    file, number, is_system = "", 0, False
+    for position, line in enumerate(lines, 1):
+        if marker := _LINE_MARKER.match(line):
+            file, number, is_system = marker[2], int(marker[1]), "3" in marker[3]
+            continue
+        if not is_system:
+            yield position, f"{file}:{number}"
+        number += 1
 
 
-def name_faults(preprocessed: str) -> Iterator[Fault]:
-    """Compiles the source with each pragma turned into a use of its variables and constants."""
-    lines, pragmas = preprocessed.splitlines(), set()
-    for index, where, line in own_lines(preprocessed):
-        if re.match(r"#\s*pragma\s+HLS\b", line, re.IGNORECASE):
-            lines[index] = _as_statements(line)
-            pragmas.add(where)
-    command = [*COMPILER, "-fsyntax-only", "-xc++-cpp-output", "-"]
-    result = subprocess.run(command, input="\n".join(lines), capture_output=True, text=True)
-    if result.returncode != 0:
-        errors = re.findall(r"^(.*?:\d+):\d+: error: (.*)", result.stderr, re.MULTILINE)
-        for where, problem in errors or [("", result.stderr)]:
-            yield Fault(where, "name" if where in pragmas else "compilation", problem)
+def _as_assertion(pragma: Pragma) -> str:
+    """It compiles only if the pragma's variables are in scope and its numbers are constants."""
+    forms = {VARIABLE: " && sizeof(&({}))", CONSTANT: " && ({}) >= 0"}
+    kinds = DIRECTIVES[pragma.name].options
+    uses = (forms.get(kinds.get(key, ""), "").format(x) for key, x in pragma.options.items())
+    return f'static_assert(true{"".join(uses)}, "");'
+
+
+def read_unit(source: Path, flags: Sequence[str]) -> tuple[Unit, list[Fault]]:
+    """The faults are those of spelling, of names and of compilation."""
+    lines = _preprocess(source, flags)
+    origins, pragmas, faults = dict(_origins(lines)), {}, []
+    for position, where in origins.items():
+        if _HLS_PRAGMA.match(line := lines[position - 1]):
+            try:
+                pragmas[position] = Pragma(*read_pragma(line.strip()))
+                lines[position - 1] = _as_assertion(pragmas[position])
+            except ValueError as error:
+                faults.append(Fault(where, "spelling", str(error)))
+    text = [("kernel.cpp", "\n".join(lines))]
+    parsed = cindex.TranslationUnit.from_source("kernel.cpp", [*OPTIONS, "-undef"], text)
+    for found in parsed.diagnostics:
+        if found.severity >= cindex.Diagnostic.Error:
+            rule = "name" if found.location.line in pragmas else "compilation"
+            faults.append(Fault(origins.get(found.location.line, ""), rule, found.spelling))
+    unit = Unit(origins, pragmas)
+    declared = parsed.cursor.get_children()
+    unit.declarations = [Node(each, unit) for each in declared if each.location.line in origins]
+    return unit, faults

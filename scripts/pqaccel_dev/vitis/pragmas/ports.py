@@ -3,17 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from pqaccel_dev.vitis.pragmas.spelling import read_pragma
-from pqaccel_dev.vitis.pragmas.syntax import (
-    Fault,
-    Function,
-    Node,
-    blocks_with,
-    calls,
-    declared_name,
-    statements,
-    walk,
-)
+from clang.cindex import CursorKind as Kind
+from clang.cindex import TypeKind
+
+from pqaccel_dev.vitis.pragmas.syntax import Fault, Node, blocks_with
+
+_ADDRESSES = (TypeKind.POINTER, TypeKind.CONSTANTARRAY, TypeKind.INCOMPLETEARRAY)
 
 
 @dataclass(frozen=True)
@@ -23,8 +18,8 @@ class Port:
     role: str  # "read" for a pointer to const, else "write"
 
 
-def _interfaces(top: Function, mode: str) -> dict[str, dict[str, str]]:
-    pragmas = (read_pragma(n.text)[1] for n in top.body.items if n.is_directive("INTERFACE"))
+def _interfaces(top: Node, mode: str) -> dict[str, Mapping[str, str]]:
+    pragmas = top.body.directives("INTERFACE")
     return {options["port"]: options for options in pragmas if options["mode"].lower() == mode}
 
 
@@ -38,18 +33,18 @@ def _tuning_of(options: Mapping[str, str]) -> frozenset[tuple[str, str]]:
     return frozenset((key, value) for key, value in options.items() if key not in own)
 
 
-def _is_pointer(parameter: Sequence[Node]) -> bool:
-    return any(node.text in ("*", "[") for node in parameter)
+def _is_pointer(variable: Node) -> bool:
+    return variable.cursor.type.get_canonical().kind in _ADDRESSES
 
 
-def _pointers(top: Function) -> dict[str, list[Node]]:
-    return {declared_name(nodes): nodes for nodes in top.parameters if _is_pointer(nodes)}
+def _pointers(top: Node) -> dict[str, Node]:
+    return {parameter.name: parameter for parameter in top.parameters if _is_pointer(parameter)}
 
 
-def interface_faults(top: Function, bundle: str | None) -> Iterator[Fault]:
+def interface_faults(top: Node, bundle: str | None) -> Iterator[Fault]:
     """`bundle` is the only one that the link connects, or None if any may be used."""
     memory, control = _interfaces(top, "m_axi"), _interfaces(top, "s_axilite")
-    pointers, arguments = _pointers(top), {*top.parameter_names, "return"}
+    pointers, arguments = _pointers(top), {*(x.name for x in top.parameters), "return"}
     problems = [f"pointer `{name}` has no m_axi interface" for name in pointers.keys() - memory]
     problems += [f"m_axi port `{name}` is no pointer argument" for name in memory.keys() - pointers]
     problems += [f"s_axilite port `{name}` is no argument" for name in control.keys() - arguments]
@@ -68,8 +63,12 @@ def interface_faults(top: Function, bundle: str | None) -> Iterator[Fault]:
         yield Fault(top.body.where, "interface", problem)
 
 
-def _touched(nodes: Sequence[Node], names: Mapping[str, frozenset[Port]]) -> frozenset[Port]:
-    return frozenset(port for node in walk(nodes) for port in names.get(node.text, ()))
+def _uses(node: Node, names: Mapping[str, frozenset[Port]]) -> list[frozenset[Port]]:
+    return [names[x.name] for x in node.walk() if x.kind == Kind.DECL_REF_EXPR and x.name in names]
+
+
+def _touched(node: Node, names: Mapping[str, frozenset[Port]]) -> frozenset[Port]:
+    return frozenset().union(*_uses(node, names))
 
 
 def _clashes(users: Sequence[frozenset[Port]], where: str, place: str) -> Iterator[Fault]:
@@ -78,40 +77,29 @@ def _clashes(users: Sequence[frozenset[Port]], where: str, place: str) -> Iterat
         yield Fault(where, "bundle", f"two {place} {role} bundle {bundle} at once")
 
 
-def _follow(
-    function: Function,
-    names: dict[str, frozenset[Port]],
-    defined: Sequence[Function],
-    callers: Sequence[Function],
-) -> Iterator[Fault]:
+def _follow(function: Node, names: dict[str, frozenset[Port]]) -> Iterator[Fault]:
     """`names` says which ports each pointer in the function may point into."""
-    for block in walk([function.body]):
-        for statement in statements(block):
-            texts = [node.text for node in statement]
-            if "=" in texts and "*" in texts[1 : texts.index("=")]:
-                names[declared_name(statement)] = _touched(statement[texts.index("=") :], names)
-    for region in blocks_with("DATAFLOW", function.body):
-        stages = [_touched(stage, names) for stage in statements(region)]
+    for node in function.walk():
+        if node.kind == Kind.VAR_DECL and _is_pointer(node):
+            names[node.name] = _touched(node, names)
+    for region in blocks_with("DATAFLOW", function):
+        stages = [_touched(stage, names) for stage in region.children]
         yield from _clashes(stages, region.where, "dataflow stages")
-    for loop in blocks_with("PIPELINE", function.body):
-        pragmas = [read_pragma(n.text)[1] for n in loop.items if n.is_directive("PIPELINE")]
-        if "off" not in pragmas[0]:
-            accesses = [names[node.text] for node in walk(loop.items) if node.text in names]
-            yield from _clashes(accesses, loop.where, "accesses in a pipelined loop")
-    for call in calls(function.body.items):
-        passed = [_touched(argument, names) for argument in call.arguments]
-        for callee in defined:
-            if any(passed) and callee.name == call.name and callee not in callers:
-                pairs = zip(callee.parameters, passed, strict=False)
-                bound = {declared_name(p): ports for p, ports in pairs if _is_pointer(p)}
-                yield from _follow(callee, bound, defined, [*callers, callee])
+    for loop in blocks_with("PIPELINE", function):
+        if "off" not in loop.directives("PIPELINE")[0]:
+            yield from _clashes(_uses(loop, names), loop.where, "accesses in a pipelined loop")
+    for call in function.calls:
+        if call.callee and call.callee is not function:
+            pairs = zip(call.callee.parameters, call.arguments, strict=False)
+            bound = {to.name: _touched(given, names) for to, given in pairs if _is_pointer(to)}
+            if any(bound.values()):
+                yield from _follow(call.callee, bound)
 
 
-def bundle_faults(top: Function, defined: Sequence[Function]) -> Iterator[Fault]:
+def bundle_faults(top: Node) -> Iterator[Fault]:
     memory = _interfaces(top, "m_axi")
     names = {}
-    for name, nodes in _pointers(top).items():
-        bundle = _bundle_of(memory.get(name, {}))
-        role = "read" if nodes[0].text == "const" else "write"
-        names[name] = frozenset([Port(name, bundle, role)])
-    yield from _follow(top, names, defined, [top])
+    for name, parameter in _pointers(top).items():
+        role = "read" if parameter.words[0] == "const" else "write"
+        names[name] = frozenset([Port(name, _bundle_of(memory.get(name, {})), role)])
+    yield from _follow(top, names)

@@ -1,10 +1,8 @@
-"""The directives that every supported release accepts, from AMD's UG1399, and where they stand."""
+"""The directives that every supported release accepts, from AMD's UG1399."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-
-from pqaccel_dev.vitis.pragmas.syntax import Fault, Function, Node, walk
 
 VARIABLE = "a variable"
 CONSTANT = "a constant"
@@ -95,8 +93,6 @@ DIRECTIVES = {
     "UNROLL": Directive({"factor": CONSTANT}, flags=("skip_exit_check",)),
 }
 
-_LOOP_DIRECTIVES = ("UNROLL", "LOOP_TRIPCOUNT", "LOOP_FLATTEN")
-_OTHER_PRAGMAS = ("once", "GCC", "clang")
 _OPTION = re.compile(r"(\w+)(?:\s*=\s*(.+?))?(?:\s+(?=\w)(?<![-+*/%=<>,(] )|$)")
 
 
@@ -132,39 +128,3 @@ def read_pragma(line: str) -> tuple[str, dict[str, str]]:
     if name.startswith("ARRAY_") and is_banked != ("factor" in options):
         raise ValueError(f"{name} takes a factor with `cyclic` and `block`, and only then")
     return name, options
-
-
-def spelling_faults(unit: Node) -> Iterator[Fault]:
-    for node in walk(unit.items):
-        if node.is_pragma and [*node.text.split(), ""][1] not in _OTHER_PRAGMAS:
-            try:
-                read_pragma(node.text)
-            except ValueError as error:
-                yield Fault(node.where, "spelling", str(error))
-
-
-def _loop_bodies(unit: Node) -> Iterator[Node]:
-    for group in walk([unit]):
-        texts = ["", "", *(node.text for node in group.items)]
-        for i, node in enumerate(group.items):
-            if node.text == "{" and (texts[i] in ("for", "while") or texts[i + 1] == "do"):
-                yield node
-
-
-def placement_faults(unit: Node, defined: list[Function], top: str) -> Iterator[Fault]:
-    owner = {id(node): function for function in defined for node in walk(function.body.items)}
-    in_loop = {id(node) for body in _loop_bodies(unit) for node in body.items}
-    in_body = {id(node) for function in defined for node in function.body.items}
-    for node in walk(unit.items):
-        for name in filter(node.is_directive, DIRECTIVES):
-            if id(node) not in owner:
-                need = "a function"
-            elif name in _LOOP_DIRECTIVES and id(node) not in in_loop:
-                need = "the braces of the loop that it governs"
-            elif name in ("PIPELINE", "DATAFLOW") and id(node) not in in_loop | in_body:
-                need = "the body of the loop or function that it governs"
-            elif name == "INTERFACE" and owner[id(node)].name != top:
-                need = "the top function"
-            else:
-                continue
-            yield Fault(node.where, "placement", f"{name} belongs in {need}")

@@ -1,29 +1,14 @@
-"""Just enough C++ structure to place a pragma: brackets, functions, statements and calls."""
+"""A kernel as libclang sees it, with each pragma in its place as a statement."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
-_TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|\d[\w.']*|'(?:\\.|[^'\\])*'|\w+|::|->|[<>=!]=|\S""")
-_LINE_MARKER = re.compile(r'# (\d+) "(.*)"((?: \d)*)$')
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_NOT_FUNCTIONS = {"if", "for", "while", "switch", "catch", "sizeof", "decltype", "alignas"}
+from clang.cindex import Cursor
+from clang.cindex import CursorKind as Kind
 
-
-@dataclass(eq=False)
-class Node:
-    """A token, a whole pragma line, or an opening bracket with what it encloses."""
-
-    text: str
-    where: str
-    items: list["Node"] = field(default_factory=list)
-
-    @property
-    def is_pragma(self) -> bool:
-        return self.text.startswith("#")
-
-    def is_directive(self, name: str) -> bool:
-        return self.is_pragma and self.text.upper().split()[1:3] == ["HLS", name]
+FUNCTIONS = (Kind.FUNCTION_DECL, Kind.CXX_METHOD, Kind.CONSTRUCTOR, Kind.CONVERSION_FUNCTION)
+LOOPS = (Kind.FOR_STMT, Kind.WHILE_STMT, Kind.DO_STMT, Kind.CXX_FOR_RANGE_STMT)
 
 
 @dataclass(frozen=True)
@@ -36,142 +21,139 @@ class Fault:
         return f"{self.where}: {self.problem} [{self.rule}]"
 
 
-@dataclass(eq=False)
-class Function:
+@dataclass(frozen=True)
+class Pragma:
     name: str
-    head: list[Node]  # what stands before the name
-    parameters: list[list[Node]]
-    body: Node
+    options: Mapping[str, str]
+
+
+@dataclass
+class Unit:
+    """Lines are those of the preprocessed text. `origins` leaves out the system's headers."""
+
+    origins: Mapping[int, str]
+    pragmas: Mapping[int, Pragma]
+    declarations: list["Node"] = field(default_factory=list)
+    definitions: dict[int, list["Node"]] = field(default_factory=dict)
+
+    def definition(self, cursor: Cursor) -> "Node":
+        """One node for each function, so that its tree is read once."""
+        known = self.definitions.setdefault(cursor.hash, [])
+        if not any(node.cursor == cursor for node in known):
+            known.append(Node(cursor, self))
+        return next(node for node in known if node.cursor == cursor)
+
+
+@dataclass(eq=False)
+class Node:
+    cursor: Cursor
+    unit: Unit
+
+    @cached_property
+    def kind(self) -> Kind:
+        return self.cursor.kind
 
     @property
-    def parameter_names(self) -> list[str]:
-        return [declared_name(parameter) for parameter in self.parameters]
+    def name(self) -> str:
+        return str(self.cursor.spelling)
+
+    @property
+    def where(self) -> str:
+        return self.unit.origins.get(self.cursor.location.line, "")
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [token.spelling for token in self.cursor.get_tokens()]
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)
+
+    @cached_property
+    def children(self) -> list["Node"]:
+        return [Node(child, self.unit) for child in self.cursor.get_children()]
+
+    def walk(self) -> Iterator["Node"]:
+        pending = [self]
+        while pending:
+            yield (node := pending.pop())
+            if node.kind != Kind.STATIC_ASSERT:
+                pending += reversed(node.children)
+
+    @property
+    def pragma(self) -> Pragma | None:
+        node = self.children[0] if self.kind == Kind.DECL_STMT else self
+        is_marker = node.kind == Kind.STATIC_ASSERT
+        return self.unit.pragmas.get(node.cursor.location.line) if is_marker else None
+
+    def directives(self, name: str) -> list[Mapping[str, str]]:
+        """The options of a block's own pragmas of this name."""
+        pragmas = (statement.pragma for statement in self.children)
+        return [pragma.options for pragma in pragmas if pragma and pragma.name == name]
+
+    @property
+    def body(self) -> "Node":
+        """Of a function or a loop."""
+        return self.children[0 if self.kind == Kind.DO_STMT else -1]
+
+    @property
+    def parameters(self) -> list["Node"]:
+        return [child for child in self.children if child.kind == Kind.PARM_DECL]
+
+    @property
+    def bare(self) -> "Node":
+        """Without parentheses, implicit conversions and copies."""
+        wraps = self.kind in (Kind.UNEXPOSED_EXPR, Kind.PAREN_EXPR) or (
+            self.kind == Kind.CALL_EXPR
+            and self.cursor.referenced is not None
+            and self.cursor.referenced.is_copy_constructor()
+        )
+        return self.children[-1].bare if wraps and self.children else self
+
+    def refers_to(self, variable: "Node") -> bool:
+        """Whether this expression is the variable, or an element of it."""
+        node = self.bare
+        if node.kind == Kind.ARRAY_SUBSCRIPT_EXPR:
+            return node.children[0].refers_to(variable)
+        named = node.cursor.referenced if node.kind == Kind.DECL_REF_EXPR else None
+        return named is not None and bool(named == variable.cursor)
+
+    @cached_property
+    def calls(self) -> list["Node"]:
+        return [node for node in self.walk() if node.kind == Kind.CALL_EXPR]
+
+    @cached_property
+    def arguments(self) -> list["Node"]:
+        return [Node(argument, self.unit) for argument in self.cursor.get_arguments()]
+
+    @cached_property
+    def callee(self) -> "Node | None":
+        """With its templates instantiated. None if it is the system's, or has no body."""
+        referenced = self.cursor.referenced
+        cursor = referenced.get_definition() if referenced is not None else None
+        if cursor is None or cursor.kind not in FUNCTIONS:
+            return None
+        node = self.unit.definition(cursor)
+        has_body = node.where and node.children and node.body.kind == Kind.COMPOUND_STMT
+        return node if has_body else None
 
 
-@dataclass(eq=False)
-class Call:
-    name: str
-    arguments: list[list[Node]]
-    where: str
+def functions(unit: Unit) -> list[Node]:
+    """Every function that is no template, and all that those call."""
+    pending, found = list(unit.declarations), {}
+    while pending:
+        node = pending.pop()
+        if node.kind in (Kind.NAMESPACE, Kind.UNEXPOSED_DECL, Kind.LINKAGE_SPEC):
+            pending += node.children
+        elif node.kind in FUNCTIONS and node.cursor.is_definition():
+            node = unit.definition(node.cursor)
+            if id(node) not in found:
+                found[id(node)] = node
+                pending += [call.callee for call in node.calls if call.callee]
+    return list(found.values())
 
 
-def own_lines(preprocessed: str) -> Iterator[tuple[int, str, str]]:
-    """The index, origin and text of each line that is not from a system header."""
-    file, number, is_system = "", 0, False
-    for index, line in enumerate(preprocessed.splitlines()):
-        if marker := _LINE_MARKER.match(line):
-            file, number, is_system = marker[2], int(marker[1]), "3" in marker[3]
-            continue
-        if not is_system:
-            yield index, f"{file}:{number}", line.strip()
-        number += 1
-
-
-def parse(preprocessed: str) -> Node:
-    stack = [Node("{", "")]
-    for _, where, line in own_lines(preprocessed):
-        for text in [line] if line.startswith("#") else _TOKEN.findall(line):
-            if text == _CLOSERS[stack[-1].text] and len(stack) > 1:
-                stack.pop()
-                continue
-            stack[-1].items.append(node := Node(text, where))
-            if text in _CLOSERS:
-                stack.append(node)
-    return stack[0]
-
-
-def walk(nodes: Sequence[Node]) -> Iterator[Node]:
-    for node in nodes:
-        yield node
-        yield from walk(node.items)
-
-
-def spell(nodes: Sequence[Node]) -> str:
-    return " ".join(
-        f"{n.text} {spell(n.items)} {_CLOSERS[n.text]}" if n.text in _CLOSERS else n.text
-        for n in nodes
-    )
-
-
-def without_template_arguments(nodes: Sequence[Node]) -> list[Node]:
-    """A `<` that nothing closes is a comparison or a shift, and stays."""
-    kept: list[Node] = []
-    opened: list[int] = []
-    for node in nodes:
-        if node.text == ">" and opened:
-            del kept[opened.pop() :]
-            continue
-        if node.text == "<":
-            opened.append(len(kept))
-        elif node.text in (";", "{", "?"):
-            opened.clear()
-        kept.append(node)
-    return kept
-
-
-def split_list(group: Node) -> list[list[Node]]:
-    parts: list[list[Node]] = [[]]
-    for node in without_template_arguments(group.items):
-        if node.text == ",":
-            parts.append([])
-        else:
-            parts[-1].append(node)
-    return parts if group.items else []
-
-
-def declared_name(declaration: Sequence[Node]) -> str:
-    """`a` in `int a[4]`, `int (&a)[4]` and `int a = 1`."""
-    name = ""
-    for node in declaration:
-        if node.text == "=":
-            break
-        if node.text == "(" and node.items and node.items[0].text in ("&", "*"):
-            return declared_name(node.items)
-        if node.text.isidentifier():
-            name = node.text
-    return name
-
-
-def statements(block: Node) -> Iterator[list[Node]]:
-    """Without their semicolons and labels; a pragma is a statement."""
-    current: list[Node] = []
-    for node, following in zip(block.items, [*block.items[1:], None], strict=False):
-        if node.text == ":" and len(current) == 1:
-            current = []
-            continue
-        if node.text != ";":
-            current.append(node)
-        ends_block = node.text == "{" and (not following or following.text not in (";", ",", "("))
-        if current and (node.text == ";" or node.is_pragma or ends_block):
-            yield current
-            current = []
-
-
-def functions(scope: Node) -> Iterator[Function]:
-    """Those defined in a namespace or class, and in the ones within it."""
-    for statement in statements(scope):
-        nodes = without_template_arguments(statement)
-        if nodes[-1].text != "{":
-            continue
-        for i, node in enumerate(nodes[1:], 1):
-            name = nodes[i - 1].text
-            if node.text == "(" and name not in _NOT_FUNCTIONS and not name.startswith("__attr"):
-                yield Function(name, nodes[: i - 1], split_list(node), nodes[-1])
-                break
-        else:
-            yield from functions(nodes[-1])
-
-
-def calls(nodes: Sequence[Node]) -> Iterator[Call]:
-    plain = without_template_arguments(nodes)
-    for i, node in enumerate(plain):
-        name = plain[i - 1].text if i else ""
-        if node.text == "(" and name.isidentifier() and name not in _NOT_FUNCTIONS:
-            yield Call(name, split_list(node), node.where)
-        yield from calls(node.items)
-
-
-def blocks_with(directive: str, body: Node) -> Iterator[Node]:
-    for block in walk([body]):
-        if any(node.is_directive(directive) for node in block.items):
-            yield block
+def blocks_with(directive: str, function: Node) -> Iterator[Node]:
+    for node in function.walk():
+        if node.kind == Kind.COMPOUND_STMT and node.directives(directive):
+            yield node
