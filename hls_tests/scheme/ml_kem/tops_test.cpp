@@ -3,7 +3,6 @@
 #include "hls_tests/support/launch.hpp"
 #include "hls_tests/support/stale_memory.hpp"
 #include "host/model/cpu.hpp"
-#include "host/model/sha3.hpp"
 #include "host/model/testing/ml_kem_batches.hpp"
 #include "kernels/scheme/ml_kem/codec.hpp"
 
@@ -36,26 +35,16 @@ void add_q_where_it_fits(uint8_t* three_bytes) {
   std::memcpy(three_bytes, &pair, 3);
 }
 
-void renew_key_digest(const MlKemSet& set, uint8_t* dk) {
-  const uint32_t chunk_bytes = layout::padded_bytes(set.mode.ek_bytes());
-  Aligned in, out(sizeof(layout::Sha3Output) + 64);
-  append(in, layout::Sha3Input{136, set.mode.ek_bytes(), layout::kSha3Suffix, {}, {}});
-  uint8_t* ek = dk + set.mode.vector_bytes();
-  in.insert(in.end(), ek, ek + set.mode.ek_bytes());
-  in.resize(sizeof(layout::Sha3Input) + chunk_bytes);
-  model::sha3({chunk_bytes, 64, {}})(in.data(), out.data(), 1);
-  std::copy_n(&out[sizeof(layout::Sha3Output)], 32, ek + set.mode.ek_bytes());
-}
-
 template <unsigned Bits>
 void expect_exact_rounding() {
   constexpr uint32_t kQ = layout::kMlKemQ;
   for (uint32_t x = 0; x < kQ; ++x) {
-    ASSERT_EQ(kernel::ml_kem::compress<Bits>(x),
+    ASSERT_EQ(kernel::ml_kem::compress(x, Bits),
               ((x << (Bits + 1)) + kQ) / (2 * kQ) % (1U << Bits));
   }
   for (uint32_t code = 0; code < 1U << Bits; ++code) {
-    ASSERT_EQ(kernel::ml_kem::compress<Bits>(kernel::ml_kem::decompress<Bits>(code)), code);
+    ASSERT_EQ(kernel::ml_kem::decompress(code, Bits), (2 * code * kQ + (1U << Bits)) >> (Bits + 1));
+    ASSERT_EQ(kernel::ml_kem::compress(kernel::ml_kem::decompress(code, Bits), Bits), code);
   }
 }
 

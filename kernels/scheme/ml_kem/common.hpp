@@ -1,12 +1,9 @@
-// What ML-KEM's stages share (docs/ml-kem.md).
-//
-// A polynomial moves as 64 rows. A row is one beat: four residues in 16-bit fields. The parameter
-// set is chosen at run time, so each stage first reads a mode beat, from its first stream.
+// What ML-KEM's stages share (docs/ml-kem.md). A launch has fewer than 2^19 items.
 #pragma once
 
 #include "kernels/arith/ntt.hpp"
 #include "kernels/interface/ml_kem_layout.hpp"
-#include "kernels/prng/hash_buffer.hpp"
+#include "kernels/prng/sponge.hpp"
 
 namespace pqaccel {
 namespace kernel {
@@ -17,46 +14,118 @@ constexpr unsigned kQ = layout::kMlKemQ;
 constexpr unsigned kQBits = bit_length(kQ);
 constexpr unsigned kMaxRank = layout::kMlKemMaxRank;
 constexpr unsigned kRowWidth = 4;
-constexpr unsigned kFieldBits = 64 / kRowWidth;
-constexpr unsigned kRows = kN / kRowWidth;
-constexpr unsigned kSeedBeats = layout::kMlKemSeedBytes / 8;
-constexpr unsigned kMaxKeyBeats = layout::kMlKemLargest.ek_bytes() / 8;
-constexpr unsigned kMaxCiphertextBeats = layout::kMlKemLargest.ciphertext_bytes() / 8;
+constexpr unsigned kRows = kN / kRowWidth;  // of a polynomial
+constexpr unsigned kSeedBytes = layout::kMlKemSeedBytes;
+constexpr unsigned kSeedBeats = kSeedBytes / 8;
+constexpr unsigned kPolynomialBeats = layout::kMlKemPolynomialBytes / 8;
 
 using Ring = NttRing<kQ, kN, layout::kMlKemRoot, 7>;
-using Forward = ForwardNtt<Ring, kRowWidth / 2>;
-using Inverse = InverseNtt<Ring, kRowWidth / 2>;
+using Residues = Row<kQBits, kRowWidth>;
 using Mode = layout::MlKemMode;
 using Seed = Registers<Beat, kSeedBeats>;
 
-// Forces every field into its range.
-PQ_INLINE Mode read_mode(Stream<Beat>& in) {
-  const Beat beat = in.read();
-  Mode mode{};
-  mode.rank = (beat & 4) != 0 ? 4 : 2 + (beat & 1);
-  mode.eta1 = 2 + (beat >> 8 & 1);
-  mode.du = 10 + (beat >> 16 & 1);
-  mode.dv = 4 + (beat >> 24 & 1);
-  mode.key_per_item = beat >> 32 & 1;
-  return mode;
+// Each is a product of a key's matrix and a vector: A s, (A^T; t^T) y, and s^T u.
+enum Operation : unsigned { kGenerate, kEncrypt, kDecrypt };
+
+// What a launch asks of a stage. It is the first word of a stream, unless the stage says otherwise.
+struct Plan {
+  uint32_t word;
+
+  // From a Mode's first beat, with every field forced into its range.
+  static PQ_INLINE Plan of(Beat mode, Operation operation) {
+    const unsigned rank = (mode & 4) != 0 ? 4 : 2 + (mode & 1);
+    const unsigned per_item = operation == kGenerate ? 1 : mode >> 32 & 1;
+    const Plan plan{rank | low_half((mode >> 5 & 8) | (mode >> 12 & 16) | (mode >> 19 & 32)) |
+                    per_item << 6 | operation << 7};
+    return plan.with_columns(0, rank);
+  }
+
+  PQ_INLINE Plan doing(Operation operation) const { return {(word & ~(3U << 7)) | operation << 7}; }
+  PQ_INLINE Plan with_columns(unsigned first, unsigned columns) const {
+    return {(word & 511) | first << 9 | columns << 12};
+  }
+
+  PQ_INLINE unsigned rank() const { return word & 7; }
+  PQ_INLINE unsigned eta1() const { return 2 + (word >> 3 & 1); }
+  PQ_INLINE unsigned du() const { return 10 + (word >> 4 & 1); }
+  PQ_INLINE unsigned dv() const { return 4 + (word >> 5 & 1); }
+  PQ_INLINE bool key_per_item() const { return (word >> 6 & 1) != 0; }
+  PQ_INLINE bool is(Operation operation) const { return (word >> 7 & 3) == operation; }
+  // The part of the matrix that this stream serves.
+  PQ_INLINE unsigned first_column() const { return word >> 9 & 7; }
+  PQ_INLINE unsigned columns() const { return word >> 12 & 7; }
+
+  // An item's polynomials: in the product, and through the forward NTT.
+  PQ_INLINE unsigned height() const { return is(kDecrypt) ? 1 : rank() + (is(kEncrypt) ? 1 : 0); }
+  PQ_INLINE unsigned operands() const { return is(kGenerate) ? 2 * rank() : rank(); }
+
+  // A shared key travels with the first item.
+  PQ_INLINE bool brings_key(uint32_t item) const { return !all_of(!key_per_item(), item != 0); }
+  PQ_INLINE uint32_t keys(uint32_t count) const {
+    return key_per_item() ? count : smaller(count, 1);
+  }
+
+  // For the sizes in bytes.
+  PQ_INLINE Mode mode() const {
+    return {uint8_t(rank()), uint8_t(eta1()), uint8_t(du()), uint8_t(dv()), key_per_item(), {}};
+  }
+};
+
+PQ_INLINE Plan read_plan(Stream<Beat>& in) { return {low_half(in.read())}; }
+PQ_INLINE Plan read_plan(Stream<Residues>& in) { return {low_half(in.read().packed)}; }
+PQ_INLINE void write_plan(Stream<Beat>& out, Plan plan) { out.write(plan.word); }
+PQ_INLINE void write_plan(Stream<Residues>& out, Plan plan) {
+  out.write(Residues{Residues::Packed(plan.word)});
 }
 
-PQ_INLINE Beat mode_beat(const Mode& mode) {
-  return join_halves(mode.rank | mode.eta1 << 8 | mode.du << 16 | mode.dv << 24, mode.key_per_item);
+template <typename In, typename Out>
+PQ_INLINE Plan pass_plan(Stream<In>& in, Stream<Out>& out) {
+  const Plan plan = read_plan(in);
+  write_plan(out, plan);
+  return plan;
 }
 
-// Whether an item's key is new. A shared key travels with the first item.
-PQ_INLINE bool brings_key(const Mode& mode, uint32_t item) {
-  return mode.key_per_item != 0 || item == 0;
+// The place after `at` in a cycle of `period`. With it, one loop walks a whole launch, and so
+// never drains between items.
+PQ_INLINE unsigned next_place(unsigned at, unsigned period) {
+  return at + 1 == period ? 0 : at + 1;
 }
 
-PQ_INLINE uint32_t key_count(const Mode& mode, uint32_t count) {
-  return mode.key_per_item != 0 ? count : smaller(count, 1);
+// Of every `period` words, the left stream gets all but those from `gap` up to `gap_end`, and the
+// right stream those from `right_start` on.
+struct Deal {
+  unsigned period, gap, gap_end, right_start;
+};
+
+template <typename T>
+PQ_INLINE void deal_words(Stream<T>& in, Stream<T>& left, Stream<T>& right, uint32_t periods,
+                          Deal deal) {
+  const uint32_t words = periods * deal.period;
+  unsigned at = 0;
+  PQ_LOOP(deal_words)
+  for (uint32_t i = 0; i != words; ++i) {
+    PQ_PIPELINE;
+    const T word = in.read();
+    write_if(!all_of(at >= deal.gap, at < deal.gap_end), left, word);
+    write_if(at >= deal.right_start, right, word);
+    at = next_place(at, deal.period);
+  }
+}
+
+PQ_INLINE void copy_to_both(Stream<Beat>& in, Stream<Beat>& left, Stream<Beat>& right,
+                            unsigned beats) {
+  PQ_LOOP(copy_to_both)
+  for (unsigned i = 0; i != beats; ++i) {
+    PQ_PIPELINE;
+    const Beat beat = in.read();
+    left.write(beat);
+    right.write(beat);
+  }
 }
 
 // Passes over the rest of the shared block, as far as the first item's key.
-PQ_INLINE void skip_to_key(Stream<Beat>& in, const Mode& mode, unsigned key_bytes, uint32_t count) {
-  const unsigned unused = mode.key_per_item != 0 ? kSeedBeats : count == 0 ? key_bytes / 8 : 0;
+PQ_INLINE void skip_to_key(Stream<Beat>& in, Plan plan, unsigned key_bytes, uint32_t count) {
+  const unsigned unused = plan.key_per_item() ? kSeedBeats : count == 0 ? key_bytes / 8 : 0;
   skip_beats(in, beats_of<Mode>() - 1 + unused);
 }
 
@@ -64,46 +133,15 @@ PQ_INLINE unsigned padding_beats(unsigned bytes) {
   return (layout::padded_bytes(bytes) - bytes) / 8;
 }
 
-// How many polynomials an item has in some stream.
-template <unsigned Vectors, unsigned Singles>
-struct Polynomials {
-  static PQ_INLINE unsigned in(const Mode& mode) { return Vectors * mode.rank + Singles; }
-};
-
-using Single = Polynomials<0, 1>;
-using Vector = Polynomials<1, 0>;
-using VectorAndSingle = Polynomials<1, 1>;
-using TwoVectors = Polynomials<2, 0>;
-
-PQ_INLINE uint32_t residue_at(Beat row, unsigned lane) {
-  return row >> (kFieldBits * lane) & low_mask(kQBits);
+// H of FIPS 203, for the public key that follows it.
+PQ_INLINE Beat key_digest_job(Plan plan) {
+  return hash_job(kSha3Of256Bits, plan.mode().ek_bytes(), kSeedBeats);
 }
 
-PQ_INLINE Beat in_lane(uint32_t residue, unsigned lane) {
-  return (residue & low_mask(kQBits)) << (kFieldBits * lane);
-}
-
-// G of FIPS 203, which gives two seeds, and H, which gives one.
-template <typename Hash>
-PQ_INLINE void hash_g(Hash& hash, unsigned bytes) {
-  constexpr unsigned kRateBeats = 9;  // of SHA3-512
-  hash.hash(kRateBeats, layout::kSha3Suffix, bytes, 2 * kSeedBeats);
-}
-
-template <typename Hash>
-PQ_INLINE void hash_h(Hash& hash, unsigned bytes) {
-  hash.hash(kShake256RateBeats, layout::kSha3Suffix, bytes, kSeedBeats);
-}
-
-// The end of an output record, a MlKemResult.
-PQ_INLINE void write_result(Stream<Beat>& out, const Seed& secret, bool valid) {
-  PQ_LOOP(write_secret)
-  for (unsigned i = 0; i < kSeedBeats; ++i) {
-    PQ_PIPELINE;
-    out.write(valid ? secret.get(i) : 0);
-  }
-  out.write(valid ? layout::kOk : layout::kInvalid);
-  write_zeros(out, beats_of<layout::MlKemResult>() - kSeedBeats - 1);
+// Beat `index` of a MlKemResult. `secret` counts only in the first kSeedBeats.
+PQ_INLINE Beat result_beat(unsigned index, Beat secret, bool valid) {
+  const Beat status = valid ? layout::kOk : layout::kInvalid;
+  return all_of(valid, index < kSeedBeats) ? secret : index == kSeedBeats ? status : 0;
 }
 
 }  // namespace ml_kem

@@ -1,131 +1,111 @@
 // ML-KEM decapsulation (FIPS 203, algorithm 18), with the hash check.
 #pragma once
 
+#include "kernels/scheme/ml_kem/decrypt.hpp"
 #include "kernels/scheme/ml_kem/encrypt.hpp"
 
 namespace pqaccel {
 namespace kernel {
 namespace ml_kem {
 
-// A stage. It sends the public key to `encrypt`, and for each item:
-//   u_rows, s_rows  the operands of decryption
-//   v_rows          v, and then the key's digest
-//   claims          the ciphertext, the secret to give if it is rejected, and the key's verdict
-inline void parse_ciphertexts(Stream<Beat>& in, Stream<Beat>& seeds, Stream<Beat>& t_rows,
-                              Stream<Beat>& u_rows, Stream<Beat>& s_rows, Stream<Beat>& v_rows,
+// A stage. For each key, `jobs` gets H, and `digests` and `claims` the digest that the key states.
+// For each item, `jobs` gets J, and `claims` the ciphertext. Those three have no plan.
+inline void parse_ciphertexts(Stream<Beat>& in, Stream<Beat>& secret_keys, Stream<Beat>& keys,
+                              Stream<Beat>& digests, Stream<Beat>& ciphertexts, Stream<Beat>& jobs,
                               Stream<Beat>& claims, uint32_t count) {
-  struct Secret;
-  Ram<Beat, layout::kMlKemLargest.vector_bytes() / 8, Secret> s;
-  HashBuffer<larger(kMaxKeyBeats, kSeedBeats + kMaxCiphertextBeats)> hash;
-  const Mode mode = read_mode(in);
-  skip_to_key(in, mode, mode.dk_bytes(), count);
-  seeds.write(mode_beat(mode));
-  t_rows.write(mode_beat(mode));
-  u_rows.write(mode_beat(mode));
-  claims.write(mode_beat(mode));
-  const unsigned v_at = kSeedBeats + mode.rank * mode.du * (kN / 64);
-  Seed digest, z;
-  digest.fill(0);
+  const Plan plan = Plan::of(in.read(), kDecrypt);
+  const unsigned key_bytes = plan.mode().dk_bytes(), bytes = plan.mode().ciphertext_bytes();
+  const unsigned vector_beats = plan.rank() * kPolynomialBeats;
+  const unsigned padding = padding_beats(plan.mode().in_record(key_bytes) + bytes);
+  skip_to_key(in, plan, key_bytes, count);
+  write_plan(secret_keys, plan);
+  write_plan(ciphertexts, plan);
+  write_plan(keys, plan.doing(kEncrypt));
+  Seed z;
   z.fill(0);
-  bool valid = false;
   PQ_LOOP(parse_ciphertexts)
-  for (uint32_t item = 0; item < count; ++item) {
-    if (brings_key(mode, item)) {
-      load_range(in, s, 0, mode.vector_bytes() / 8);
-      read_public_key(in, mode, hash, seeds, t_rows, digest);
-      valid = true;
-      PQ_LOOP(check_digest)
-      for (unsigned i = 0; i < kSeedBeats; ++i) {
+  for (uint32_t item = 0; item != count; ++item) {
+    if (plan.brings_key(item)) {
+      jobs.write(key_digest_job(plan));
+      const unsigned digest_start = 2 * vector_beats + kSeedBeats;
+      PQ_LOOP(parse_key)
+      for (unsigned i = 0; i != digest_start + 2 * kSeedBeats; ++i) {
         PQ_PIPELINE;
-        valid = all_of(valid, in.read() == digest.get(i));
+        const Beat beat = in.read();
+        const bool in_ek = all_of(i >= vector_beats, i < digest_start);
+        const bool in_digest = all_of(i >= digest_start, i < digest_start + kSeedBeats);
+        write_if(i < vector_beats, secret_keys, beat);
+        write_if(in_ek, keys, beat);
+        write_if(in_ek, jobs, beat);
+        write_if(in_digest, digests, beat);
+        write_if(in_digest, claims, beat);
+        z.set(i % kSeedBeats, beat);
       }
-      read_beats(in, z);
     }
-    hash.put(0, z);
-    hash.load(in, kSeedBeats, mode.ciphertext_bytes() / 8);
-    skip_beats(in, padding_beats(mode.in_record(mode.dk_bytes()) + mode.ciphertext_bytes()));
-    if (mode.du == 10) {
-      decode<10>(hash, kSeedBeats, mode.rank, u_rows);
-    } else {
-      decode<11>(hash, kSeedBeats, mode.rank, u_rows);
+    jobs.write(hash_job(kShake256, kSeedBytes + bytes, kSeedBeats));
+    write_beats(jobs, z);
+    PQ_LOOP(parse_ciphertext)
+    for (unsigned i = 0; i != bytes / 8 + padding; ++i) {
+      PQ_PIPELINE;
+      const Beat beat = in.read();
+      write_if(i < bytes / 8, ciphertexts, beat);
+      write_if(i < bytes / 8, jobs, beat);
+      write_if(i < bytes / 8, claims, beat);
     }
-    decode<kQBits>(s, 0, mode.rank, s_rows);
-    if (mode.dv == 4) {
-      decode<4>(hash, v_at, 1, v_rows);
-    } else {
-      decode<5>(hash, v_at, 1, v_rows);
-    }
-    write_beats(v_rows, digest);
-    hash.send(claims, kSeedBeats, mode.ciphertext_bytes() / 8);
-    hash.shake256(layout::kMlKemSeedBytes + mode.ciphertext_bytes(), kSeedBeats);
-    hash.send(claims, 0, kSeedBeats);
-    claims.write(valid ? 1 : 0);
   }
-  Forward::flush(u_rows);
+  jobs.write(kEndOfHashes);
 }
 
-// A stage: rounds v - s * u to the message, and follows it with the key's digest.
-inline void recover_messages(Stream<Beat>& products, Stream<Beat>& v_rows, Stream<Beat>& messages,
-                             uint32_t count) {
-  messages.write(products.read());
-  PQ_LOOP(recover_messages)
-  for (uint32_t item = 0; item < count; ++item) {
-    BitPacker<kRowWidth> packer;
-    PQ_LOOP(round_rows)
-    for (unsigned i = 0; i < kRows; ++i) {
-      PQ_PIPELINE_OF(1, 10);
-      const Beat v = v_rows.read(), product = products.read();
-      Beat row = 0;
-      PQ_UNROLLED for (unsigned lane = 0; lane < kRowWidth; ++lane) {
-        row |= in_lane(lift(residue_at(v, lane) - residue_at(product, lane), kQ), lane);
-      }
-      packer.write(messages, encode_row<1>(row));
-    }
-    copy_beats(v_rows, messages, kSeedBeats);
+PQ_INLINE bool same_beats(Stream<Beat>& left, Stream<Beat>& right, unsigned beats) {
+  Beat difference = 0;
+  PQ_LOOP(compare_beats)
+  for (unsigned i = 0; i != beats; ++i) {
+    PQ_PIPELINE;
+    difference |= left.read() ^ right.read();
   }
+  return difference == 0;
 }
 
-// A stage: gives the shared secret if encrypting again gave the same ciphertext.
-inline void choose_secrets(Stream<Beat>& claims, Stream<Beat>& ciphertexts, Stream<Beat>& secrets,
-                           Stream<Beat>& out, uint32_t count) {
-  const Mode mode = read_mode(claims);
+// A stage: gives the shared secret if encrypting again gave the same ciphertext, and otherwise J's.
+// Only `secrets` has a plan.
+inline void choose_secrets(Stream<Beat>& claims, Stream<Beat>& hashes, Stream<Beat>& remade,
+                           Stream<Beat>& secrets, Stream<Beat>& out, uint32_t count) {
+  const Plan plan = read_plan(secrets);
+  const unsigned beats = plan.mode().ciphertext_bytes() / 8;
+  bool valid = false;
   PQ_LOOP(choose_secrets)
-  for (uint32_t item = 0; item < count; ++item) {
-    Beat difference = 0;
-    PQ_LOOP(compare_ciphertexts)
-    for (unsigned i = 0; i < mode.ciphertext_bytes() / 8; ++i) {
-      PQ_PIPELINE;
-      difference |= claims.read() ^ ciphertexts.read();
-    }
-    Seed secret;
+  for (uint32_t item = 0; item != count; ++item) {
+    if (plan.brings_key(item)) valid = same_beats(claims, hashes, kSeedBeats);
+    const bool accepted = same_beats(claims, remade, beats);
     PQ_LOOP(choose_secret)
-    for (unsigned i = 0; i < kSeedBeats; ++i) {
+    for (unsigned i = 0; i != beats_of<layout::MlKemResult>(); ++i) {
       PQ_PIPELINE;
-      const Beat accepted = secrets.read(), rejected = claims.read();
-      secret.set(i, difference == 0 ? accepted : rejected);
+      const Beat secret = read_if(i < kSeedBeats, secrets);
+      const Beat rejection = read_if(i < kSeedBeats, hashes);
+      out.write(result_beat(i, accepted ? secret : rejection, valid));
     }
-    write_result(out, secret, claims.read() != 0);
   }
 }
 
-// The four transforms hold back five items between them, which the streams round them must take.
-inline void decaps_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+// About ten items are under way at once, which the streams that go round the others must take.
+template <unsigned Lanes>
+void decaps_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   PQ_HLS(DATAFLOW);
-  Stream<Beat, 32> seeds("seeds");
-  Stream<Beat, 2048> t_rows("t_rows");
-  Stream<Beat, 32> u_rows("u_rows");
-  Stream<Beat, 1024> s_rows("s_rows");
-  Stream<Beat, 512> v_rows("v_rows");
+  Stream<Beat, 512> secret_keys("secret_keys");
+  Stream<Beat, 2048> keys("keys");
+  Stream<Beat, 64> digests("digests");
+  Stream<Beat, 512> ciphertexts("ciphertexts");
+  Stream<Beat, 512> jobs("jobs");
   Stream<Beat, 2048> claims("claims");
-  Stream<Beat, 32> masks("masks");
+  Stream<Beat, 128> hashes("hashes");
   Stream<Beat, 32> messages("messages");
-  Stream<Beat, 32> ciphertexts("ciphertexts");
-  Stream<Beat, 32> secrets("secrets");
-  PQ_STAGE(parse_ciphertexts(in, seeds, t_rows, u_rows, s_rows, v_rows, claims, count));
-  PQ_STAGE(multiply_by_matrix<Single>(u_rows, s_rows, masks, count));
-  PQ_STAGE(recover_messages(masks, v_rows, messages, count));
-  PQ_STAGE(encrypt(seeds, t_rows, messages, ciphertexts, secrets, count));
-  PQ_STAGE(choose_secrets(claims, ciphertexts, secrets, out, count));
+  Stream<Beat, 32> remade("remade");
+  Stream<Beat, 64> secrets("secrets");
+  PQ_STAGE(parse_ciphertexts(in, secret_keys, keys, digests, ciphertexts, jobs, claims, count));
+  PQ_STAGE(hash_jobs<kShake256RateBeats>(jobs, hashes));
+  PQ_STAGE(decrypt(secret_keys, ciphertexts, messages, count));
+  PQ_STAGE(encrypt<Lanes>(keys, digests, messages, remade, secrets, count));
+  PQ_STAGE(choose_secrets(claims, hashes, remade, secrets, out, count));
   PQ_JOIN();
 }
 

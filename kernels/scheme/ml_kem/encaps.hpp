@@ -7,58 +7,90 @@ namespace pqaccel {
 namespace kernel {
 namespace ml_kem {
 
-// A stage: feeds `encrypt`, and tells `verdicts` whether each item's key passed its check.
-inline void parse_messages(Stream<Beat>& in, Stream<Beat>& seeds, Stream<Beat>& t_rows,
+// Sends a public key to both streams. Returns whether every value of t is below q.
+PQ_INLINE bool check_public_key(Stream<Beat>& in, Plan plan, Stream<Beat>& keys,
+                                Stream<Beat>& jobs) {
+  const unsigned t_beats = plan.rank() * kPolynomialBeats;
+  Registers<Beat, 3> group;  // three beats hold whole values
+  group.fill(0);
+  unsigned phase = 0;
+  bool valid = true;
+  PQ_LOOP(check_public_key)
+  for (unsigned i = 0; i != t_beats + kSeedBeats; ++i) {
+    PQ_PIPELINE_OF(1, 4);
+    const Beat beat = in.read();
+    keys.write(beat);
+    jobs.write(beat);
+    group.set(phase, beat);
+    bool reduced = true;
+    PQ_UNROLLED for (unsigned at = 0; at < 192; at += kQBits) {
+      const Beat value = beat_across(group[at / 64], group[(at / 64 + 1) % 3], at % 64);
+      reduced = all_of(reduced, MatrixRule::accepts(value));
+    }
+    valid = all_of(valid, !all_of(phase == 2, i < t_beats, !reduced));
+    phase = next_place(phase, 3);
+  }
+  return valid;
+}
+
+// A stage. `verdicts` has no plan, and tells whether each item's key passed its check.
+inline void parse_messages(Stream<Beat>& in, Stream<Beat>& keys, Stream<Beat>& jobs,
                            Stream<Beat>& messages, Stream<Beat>& verdicts, uint32_t count) {
-  HashBuffer<kMaxKeyBeats> hash;
-  const Mode mode = read_mode(in);
-  skip_to_key(in, mode, mode.ek_bytes(), count);
-  seeds.write(mode_beat(mode));
-  t_rows.write(mode_beat(mode));
-  messages.write(mode_beat(mode));
-  verdicts.write(mode_beat(mode));
-  Seed digest;
-  digest.fill(0);
+  const Plan plan = Plan::of(in.read(), kEncrypt);
+  const unsigned key_bytes = plan.mode().ek_bytes();
+  const unsigned padding = padding_beats(plan.mode().in_record(key_bytes) + kSeedBytes);
+  skip_to_key(in, plan, key_bytes, count);
+  write_plan(keys, plan);
+  write_plan(messages, plan);
   bool valid = false;
   PQ_LOOP(parse_messages)
-  for (uint32_t item = 0; item < count; ++item) {
-    if (brings_key(mode, item)) valid = read_public_key(in, mode, hash, seeds, t_rows, digest);
+  for (uint32_t item = 0; item != count; ++item) {
+    if (plan.brings_key(item)) {
+      jobs.write(key_digest_job(plan) | (plan.key_per_item() ? 0 : kFlushHash));
+      valid = check_public_key(in, plan, keys, jobs);
+    }
     copy_beats(in, messages, kSeedBeats);
-    write_beats(messages, digest);
     verdicts.write(valid ? 1 : 0);
-    skip_beats(in, padding_beats(mode.in_record(mode.ek_bytes()) + layout::kMlKemSeedBytes));
+    skip_beats(in, padding);
   }
+  jobs.write(kEndOfHashes);
 }
 
+// A stage. Only `secrets` has a plan.
 inline void write_encapsulations(Stream<Beat>& verdicts, Stream<Beat>& ciphertexts,
                                  Stream<Beat>& secrets, Stream<Beat>& out, uint32_t count) {
-  const Mode mode = read_mode(verdicts);
+  const unsigned bytes = read_plan(secrets).mode().ciphertext_bytes();
   PQ_LOOP(write_encapsulations)
-  for (uint32_t item = 0; item < count; ++item) {
+  for (uint32_t item = 0; item != count; ++item) {
     const bool valid = verdicts.read() != 0;
     PQ_LOOP(write_ciphertext)
-    for (unsigned i = 0; i < mode.ciphertext_bytes() / 8; ++i) {
+    for (unsigned i = 0; i != layout::padded_bytes(bytes) / 8; ++i) {
       PQ_PIPELINE;
-      const Beat beat = ciphertexts.read();
-      out.write(valid ? beat : 0);
+      const Beat beat = read_if(i < bytes / 8, ciphertexts);
+      out.write(all_of(valid, i < bytes / 8) ? beat : 0);
     }
-    write_zeros(out, padding_beats(mode.ciphertext_bytes()));
-    Seed secret;
-    read_beats(secrets, secret);
-    write_result(out, secret, valid);
+    PQ_LOOP(write_secret)
+    for (unsigned i = 0; i != beats_of<layout::MlKemResult>(); ++i) {
+      PQ_PIPELINE;
+      out.write(result_beat(i, read_if(i < kSeedBeats, secrets), valid));
+    }
   }
 }
 
-inline void encaps_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+// A key meets its vector some four items after it is read, and waits for it in `keys`.
+template <unsigned Lanes>
+void encaps_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   PQ_HLS(DATAFLOW);
-  Stream<Beat, 32> seeds("seeds");
-  Stream<Beat, 1024> t_rows("t_rows");
+  Stream<Beat, 1024> keys("keys");
+  Stream<Beat, 64> jobs("jobs");
+  Stream<Beat, 32> digests("digests");
   Stream<Beat, 32> messages("messages");
   Stream<Beat, 32> verdicts("verdicts");
   Stream<Beat, 32> ciphertexts("ciphertexts");
-  Stream<Beat, 32> secrets("secrets");
-  PQ_STAGE(parse_messages(in, seeds, t_rows, messages, verdicts, count));
-  PQ_STAGE(encrypt(seeds, t_rows, messages, ciphertexts, secrets, count));
+  Stream<Beat, 64> secrets("secrets");
+  PQ_STAGE(parse_messages(in, keys, jobs, messages, verdicts, count));
+  PQ_STAGE(hash_jobs<kShake256RateBeats>(jobs, digests));
+  PQ_STAGE(encrypt<Lanes>(keys, digests, messages, ciphertexts, secrets, count));
   PQ_STAGE(write_encapsulations(verdicts, ciphertexts, secrets, out, count));
   PQ_JOIN();
 }

@@ -1,111 +1,124 @@
 // ML-KEM key generation (FIPS 203, algorithms 13 and 16).
 #pragma once
 
-#include "kernels/scheme/ml_kem/matrix.hpp"
+#include "kernels/scheme/ml_kem/lanes.hpp"
 #include "kernels/scheme/ml_kem/noise.hpp"
-#include "kernels/scheme/ml_kem/product.hpp"
 
 namespace pqaccel {
 namespace kernel {
 namespace ml_kem {
 
-// A stage. `noise` gets the bytes of s and e, and `tails` the matrix's seed and z.
-inline void expand_seeds(Stream<Beat>& in, Stream<Beat>& seeds, Stream<Beat>& noise,
-                         Stream<Beat>& tails, uint32_t count) {
-  NoiseHash hash;
-  Mode mode = read_mode(in);
-  mode.key_per_item = 1;
-  skip_to_key(in, mode, 0, count);
-  seeds.write(mode_beat(mode));
-  noise.write(mode_beat(mode));
-  PQ_LOOP(expand_seeds)
-  for (uint32_t item = 0; item < count; ++item) {
-    hash.load(in, 0, kSeedBeats);
-    hash.store(kSeedBeats, mode.rank);
-    hash_g(hash, layout::kMlKemSeedBytes + 1);
-    hash.send(seeds, 0, kSeedBeats);
-    hash.send(tails, 0, kSeedBeats);
-    copy_beats(in, tails, kSeedBeats);
-    Seed seed;
-    hash.take(kSeedBeats, seed);
-    PQ_LOOP(draw_secrets)
-    for (unsigned nonce = 0; nonce < TwoVectors::in(mode); ++nonce) {
-      draw_noise(hash, seed, nonce, mode.eta1, noise);
-    }
+// A stage: G's input is d and the rank.
+inline void parse_seeds(Stream<Beat>& in, Stream<Beat>& inputs, Stream<Beat>& z_beats,
+                        uint32_t count) {
+  const Plan plan = Plan::of(in.read(), kGenerate);
+  skip_to_key(in, plan, 0, count);
+  write_plan(inputs, plan);
+  write_plan(z_beats, plan);
+  PQ_LOOP(parse_seeds)
+  for (uint32_t item = 0; item != count; ++item) {
+    copy_beats(in, inputs, kSeedBeats);
+    inputs.write(plan.rank());
+    copy_beats(in, z_beats, kSeedBeats);
   }
 }
 
-inline void sample_secrets(Stream<Beat>& noise, Stream<Beat>& rows, uint32_t count) {
-  NoiseSampler sampler;
-  const Mode mode = read_mode(noise);
-  rows.write(mode_beat(mode));
-  PQ_LOOP(sample_keys)
-  for (uint32_t item = 0; item < count; ++item) {
-    sampler.sample_secrets(noise, mode, TwoVectors::in(mode), rows);
-  }
-  Forward::flush(rows);
+// A stage: rho seeds the matrix, and ends the public key.
+inline void share_seeds(Stream<Beat>& rhos, Stream<Beat>& keys, Stream<Beat>& tails,
+                        uint32_t count) {
+  copy_to_both(rhos, keys, tails, 1 + count * kSeedBeats);
 }
 
-// A stage: s goes to the multiplier, and both s and e go round it.
-inline void split_spectra(Stream<Beat>& spectra, Stream<Beat>& s_rows, Stream<Beat>& bypass,
-                          uint32_t count) {
-  const Mode mode = read_mode(spectra);
-  s_rows.write(mode_beat(mode));
-  PQ_LOOP(split_spectra)
-  for (uint32_t item = 0; item < count; ++item) {
-    PQ_LOOP(copy_secret)
-    for (unsigned i = 0; i < mode.rank * kRows; ++i) {
-      PQ_PIPELINE;
-      const Beat row = spectra.read();
-      s_rows.write(row);
-      bypass.write(row);
-    }
-    copy_beats(spectra, bypass, mode.rank * kRows);
+// A stage: s goes to the lanes, and both s and e go round them.
+inline void deal_spectra(Stream<Residues>& spectra, Stream<Residues>& vectors,
+                         Stream<Residues>& bypass, uint32_t count) {
+  const unsigned rows = pass_plan(spectra, vectors).rank() * kRows;
+  deal_words(spectra, vectors, bypass, count, {2 * rows, rows, 2 * rows, 0});
+}
+
+// A stage: the bytes of s, and of t = A s + e. Only `sums` has a plan.
+inline void pack_vectors(Stream<Residues>& sums, Stream<Residues>& bypass, Stream<Beat>& packed,
+                         uint32_t count) {
+  const unsigned vector_rows = read_plan(sums).rank() * kRows;
+  const uint32_t rows = count * 2 * vector_rows;
+  RowPacker packer;
+  unsigned at = 0;
+  PQ_LOOP(pack_vectors)
+  for (uint32_t i = 0; i != rows; ++i) {
+    PQ_PIPELINE_OF(1, 5);
+    const bool in_t = at >= vector_rows;
+    const Residues sum = read_if(in_t, sums), noise = bypass.read();
+    pack_row(packer, Beat(add_rows(row_if(in_t, sum), noise).packed), kRowWidth * kQBits, packed);
+    at = next_place(at, 2 * vector_rows);
   }
 }
 
-inline void write_keys(Stream<Beat>& products, Stream<Beat>& bypass, Stream<Beat>& tails,
+// A stage: `bodies` gets s and the public key, and `jobs` H. Only `tails` has a plan.
+inline void join_keys(Stream<Beat>& packed, Stream<Beat>& tails, Stream<Beat>& bodies,
+                      Stream<Beat>& jobs, uint32_t count) {
+  const Plan plan = read_plan(tails);
+  const unsigned vector_beats = plan.rank() * kPolynomialBeats;
+  PQ_LOOP(join_keys)
+  for (uint32_t item = 0; item != count; ++item) {
+    copy_beats(packed, bodies, vector_beats);
+    jobs.write(key_digest_job(plan) | kFlushHash);
+    copy_to_both(packed, bodies, jobs, vector_beats);
+    copy_to_both(tails, bodies, jobs, kSeedBeats);
+  }
+  jobs.write(kEndOfHashes);
+}
+
+// A stage. Only `z_beats` has a plan.
+inline void write_keys(Stream<Beat>& bodies, Stream<Beat>& digests, Stream<Beat>& z_beats,
                        Stream<Beat>& out, uint32_t count) {
-  HashBuffer<kMaxKeyBeats> hash;
-  const Mode mode = read_mode(products);
+  const unsigned bytes = read_plan(z_beats).mode().dk_bytes();
   PQ_LOOP(write_keys)
-  for (uint32_t item = 0; item < count; ++item) {
-    BitPacker<kRowWidth * kQBits> packer;
-    PQ_LOOP(write_secret_vector)
-    for (unsigned i = 0; i < mode.rank * kRows; ++i) {
-      PQ_PIPELINE_OF(1, 10);
-      packer.write(out, encode_row<kQBits>(bypass.read()));
-    }
-    encode_sums<kQBits>(products, bypass, mode.rank, hash, 0);
-    hash.load(tails, mode.vector_bytes() / 8, kSeedBeats);
-    hash.send(out, 0, mode.ek_bytes() / 8);
-    hash_h(hash, mode.ek_bytes());
-    hash.send(out, 0, kSeedBeats);
-    copy_beats(tails, out, kSeedBeats);
-    write_zeros(out, padding_beats(mode.dk_bytes()));
+  for (uint32_t item = 0; item != count; ++item) {
+    copy_beats(bodies, out, bytes / 8 - 2 * kSeedBeats);
+    copy_beats(digests, out, kSeedBeats);
+    copy_beats(z_beats, out, kSeedBeats);
+    write_zeros(out, padding_beats(bytes));
   }
 }
 
-inline void keygen_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+// All that follows the hashes of d.
+template <unsigned Lanes>
+void make_keys(Stream<Beat>& rhos, Stream<Beat>& noise, Stream<Beat>& z_beats, Stream<Beat>& out,
+               uint32_t count) {
   PQ_HLS(DATAFLOW);
-  Stream<Beat, 32> seeds("seeds");
-  Stream<Beat, 32> noise("noise");
-  Stream<Beat, 32> tails("tails");
-  Stream<Beat, 512> matrix("matrix");
-  Stream<Beat, 32> rows("rows");
-  Stream<Beat, 32> spectra("spectra");
-  Stream<Beat, kMaxRank * kRows> s_rows("s_rows");
-  Stream<Beat, 1024> bypass("bypass");
-  Stream<Beat, 32> terms("terms");
-  Stream<Beat, 512> products("products");
-  PQ_STAGE(expand_seeds(in, seeds, noise, tails, count));
-  PQ_STAGE(sample_matrix<false>(seeds, matrix, count));
-  PQ_STAGE(sample_secrets(noise, rows, count));
-  PQ_STAGE(transform<Forward, TwoVectors>(rows, spectra, count));
-  PQ_STAGE(split_spectra(spectra, s_rows, bypass, count));
-  PQ_STAGE(multiply_entries<Vector>(s_rows, matrix, terms, count));
-  PQ_STAGE(add_terms<Vector, false>(terms, products, count));
-  PQ_STAGE(write_keys(products, bypass, tails, out, count));
+  Stream<Beat, 32> keys("keys");
+  Stream<Beat, 64> tails("tails");
+  Stream<Residues, 32> operands("operands");
+  Stream<Residues, 32> spectra("spectra");
+  Stream<Residues, 512> vectors("vectors");
+  Stream<Residues, 1024> bypass("bypass");
+  Stream<Residues, 512> sums("sums");
+  Stream<Beat, 32> packed("packed");
+  Stream<Beat, 512> bodies("bodies");
+  Stream<Beat, 256> jobs("jobs");
+  Stream<Beat, 32> digests("digests");
+  PQ_STAGE(share_seeds(rhos, keys, tails, count));
+  PQ_STAGE(sample_operands(noise, operands, count));
+  PQ_STAGE(forward_ntt(operands, spectra, count));
+  PQ_STAGE(deal_spectra(spectra, vectors, bypass, count));
+  PQ_STAGE(multiply_by_key<Lanes>(keys, vectors, sums, count));
+  PQ_STAGE(pack_vectors(sums, bypass, packed, count));
+  PQ_STAGE(join_keys(packed, tails, bodies, jobs, count));
+  PQ_STAGE(hash_jobs<kShake256RateBeats>(jobs, digests));
+  PQ_STAGE(write_keys(bodies, digests, z_beats, out, count));
+  PQ_JOIN();
+}
+
+template <unsigned Lanes>
+void keygen_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+  PQ_HLS(DATAFLOW);
+  Stream<Beat, 32> inputs("inputs");
+  Stream<Beat, 64> z_beats("z_beats");
+  Stream<Beat, 32> rhos("rhos");
+  Stream<Beat, 64> noise("noise");
+  PQ_STAGE(parse_seeds(in, inputs, z_beats, count));
+  PQ_STAGE(derive_noise(inputs, rhos, noise, count));
+  PQ_STAGE(make_keys<Lanes>(rhos, noise, z_beats, out, count));
   PQ_JOIN();
 }
 

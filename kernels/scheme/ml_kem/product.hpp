@@ -1,107 +1,128 @@
 // The stages of a product of a matrix and a vector in ML-KEM's ring, each at a row a cycle.
 #pragma once
 
-#include "kernels/scheme/ml_kem/common.hpp"
+#include "kernels/scheme/ml_kem/codec.hpp"
 
 namespace pqaccel {
 namespace kernel {
 namespace ml_kem {
 
-// A stage. Its writer ends with Transform::flush.
-template <typename Transform, typename PerItem>
-void transform(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
-  const Mode mode = read_mode(in);
-  write_if(true, out, mode_beat(mode));
-  Transform ntt;
-  ntt.transform(in, out, uint64_t{count} * PerItem::in(mode)*kRows);
+// Two stages. Each holds two polynomials back until more arrive or the launch ends.
+inline void forward_ntt(Stream<Residues>& in, Stream<Residues>& out, uint32_t count) {
+  ForwardNtt<Ring, kRowWidth / 2> ntt;
+  ntt.run(count * pass_plan(in, out).operands(), in, out);
+}
+
+inline void inverse_ntt(Stream<Residues>& in, Stream<Residues>& out, uint32_t count) {
+  InverseNtt<Ring, kRowWidth / 2> ntt;
+  ntt.run(count * pass_plan(in, out).height(), in, out);
+}
+
+// Sends each of `groups` groups of `rows` rows `times` times.
+template <unsigned MaxRows>
+PQ_INLINE void repeat_rows(Stream<Residues>& in, Stream<Residues>& out, uint32_t groups,
+                           unsigned rows, uint32_t times) {
+  struct Group;
+  Ram<Residues::Packed, MaxRows, Group> held;
+  const uint32_t repeats = (times - 1) * rows;
+  PQ_LOOP(repeat_groups)
+  for (uint32_t group = 0; group != groups; ++group) {
+    PQ_LOOP(hold_rows)
+    for (unsigned i = 0; i != rows; ++i) {
+      PQ_PIPELINE;
+      const Residues row = in.read();
+      held.store(i, row.packed);
+      out.write(row);
+    }
+    unsigned at = 0;
+    PQ_LOOP(repeat_rows)
+    for (uint32_t i = 0; i != repeats; ++i) {
+      PQ_PIPELINE;
+      out.write(Residues{held[at]});
+      at = next_place(at, rows);
+    }
+  }
+}
+
+// A stage: the matrix for every item. A shared key is expanded only once.
+inline void repeat_matrices(Stream<Residues>& in, Stream<Residues>& out, uint32_t count) {
+  const Plan plan = pass_plan(in, out);
+  repeat_rows<(kMaxRank + 1) * kMaxRank * kRows>(in, out, plan.keys(count),
+                                                 plan.height() * plan.columns() * kRows,
+                                                 plan.key_per_item() ? 1 : count);
+}
+
+// A stage: the vector for every row of the matrix.
+inline void repeat_vectors(Stream<Residues>& in, Stream<Residues>& out, uint32_t count) {
+  const Plan plan = pass_plan(in, out);
+  repeat_rows<kMaxRank * kRows>(in, out, count, plan.columns() * kRows, plan.height());
 }
 
 // FIPS 203, algorithm 11. A row's two pairs are modulo x^2 - w and x^2 + w, where w is the twiddle
-// of the last layer that made them.
-PQ_INLINE Beat multiply_rows(Beat a, Beat b, unsigned index) {
+// of the last layer that made them. Only `b` must be reduced.
+PQ_INLINE Residues multiply_rows(Residues a, Residues b, unsigned index) {
   using Residue = Uint<kQBits>;
   const FixedModulus<kQ, 2 * kQBits + 1> modulus{};
   const uint32_t twiddle = Ring::twiddle<NttDirection::kForward, Ring::kLayers - 1>(index);
-  Beat product = 0;
-  PQ_UNROLLED for (unsigned lane = 0; lane < kRowWidth; lane += 2) {
-    const Residue a0 = residue_at(a, lane), a1 = residue_at(a, lane + 1);
-    const Residue b0 = residue_at(b, lane), b1 = residue_at(b, lane + 1);
-    const Residue wrapped = Ring::multiply(b1, lane == 0 ? twiddle : kQ - twiddle);
-    product |= in_lane(modulus.reduce(a0 * b0 + a1 * wrapped), lane) |
-               in_lane(modulus.reduce(a0 * b1 + a1 * b0), lane + 1);
+  Residues product = Residues::zero();
+  PQ_UNROLLED for (unsigned i = 0; i < kRowWidth; i += 2) {
+    const Residue a0 = a[i], a1 = a[i + 1], b0 = b[i], b1 = b[i + 1];
+    const Residue wrapped = Ring::multiply(b1, i == 0 ? twiddle : kQ - twiddle);
+    product.put(i, modulus.reduce(a0 * b0 + a1 * wrapped));
+    product.put(i + 1, modulus.reduce(a0 * b1 + a1 * b0));
   }
   return product;
 }
 
-// A stage: each entry of an item's matrix, which has `Height` rows, times its entry of the vector.
-template <typename Height>
-void multiply_entries(Stream<Beat>& vectors, Stream<Beat>& matrices, Stream<Beat>& terms,
-                      uint32_t count) {
-  struct Operand;
-  Ram<Beat, kMaxRank * kRows, Operand> vector;
-  const Mode mode = read_mode(vectors);
-  terms.write(mode_beat(mode));
-  PQ_LOOP(multiply_items)
-  for (uint32_t item = 0; item < count; ++item) {
-    load_range(vectors, vector, 0, mode.rank * kRows);
-    PQ_LOOP(multiply_matrix)
-    for (unsigned sum = 0; sum < Height::in(mode); ++sum) {
-      PQ_LOOP(multiply_entries)
-      for (unsigned i = 0; i < mode.rank * kRows; ++i) {
-        PQ_PIPELINE_OF(1, 24);
-        terms.write(multiply_rows(matrices.read(), vector[i], i % kRows));
-      }
-    }
+// A stage.
+inline void multiply_entries(Stream<Residues>& matrices, Stream<Residues>& vectors,
+                             Stream<Residues>& terms, uint32_t count) {
+  read_plan(matrices);
+  const Plan plan = pass_plan(vectors, terms);
+  const uint32_t rows = count * (plan.height() * plan.columns()) * kRows;
+  PQ_LOOP(multiply_entries)
+  for (uint32_t i = 0; i != rows; ++i) {
+    PQ_FREE_PIPELINE(28);
+    const Residues entry = matrices.read(), operand = vectors.read();
+    terms.write(multiply_rows(entry, operand, i % kRows));
   }
 }
 
-// A stage: the sum of every `rank` terms. All but the last wait in a RAM each, so that no loop
-// reads what it writes.
-template <typename Height, bool FeedsInverse>
-void add_terms(Stream<Beat>& terms, Stream<Beat>& sums, uint32_t count) {
+template <typename Memory>
+PQ_INLINE void hold_term(Stream<Residues>& terms, Memory& held) {
+  PQ_LOOP(hold_term)
+  for (unsigned i = 0; i != kRows; ++i) {
+    PQ_PIPELINE_OF(1, 2);
+    held.store(i, terms.read().packed);
+  }
+}
+
+// A stage: the sum over the columns. All terms but the last wait in a RAM each, so that no loop
+// reads what it writes. A single column passes through in one run.
+inline void add_terms(Stream<Residues>& terms, Stream<Residues>& sums, uint32_t count) {
   struct Terms;
-  Ram<Beat, kRows, Terms, 0> first;
-  Ram<Beat, kRows, Terms, 1> second;
-  Ram<Beat, kRows, Terms, 2> third;
-  const Mode mode = read_mode(terms);
-  const Beat has_second = mode.rank > 2 ? ~Beat{0} : 0, has_third = mode.rank > 3 ? ~Beat{0} : 0;
-  sums.write(mode_beat(mode));
-  PQ_LOOP(add_polynomials)
-  for (uint64_t sum = 0; sum < uint64_t{count} * Height::in(mode); ++sum) {
-    load_range(terms, first, 0, kRows);
-    if (mode.rank > 2) load_range(terms, second, 0, kRows);
-    if (mode.rank > 3) load_range(terms, third, 0, kRows);
+  Ram<Residues::Packed, kRows, Terms, 0> first;
+  Ram<Residues::Packed, kRows, Terms, 1> second;
+  Ram<Residues::Packed, kRows, Terms, 2> third;
+  const Plan plan = pass_plan(terms, sums);
+  const unsigned columns = plan.columns();
+  const uint32_t polynomials = count * plan.height();
+  const uint32_t runs = columns > 1 ? polynomials : columns;
+  const uint32_t rows = columns > 1 ? kRows : polynomials * kRows;
+  PQ_LOOP(add_runs)
+  for (uint32_t run = 0; run != runs; ++run) {
+    if (columns > 1) hold_term(terms, first);
+    if (columns > 2) hold_term(terms, second);
+    if (columns > 3) hold_term(terms, third);
     PQ_LOOP(add_terms)
-    for (unsigned i = 0; i < kRows; ++i) {
-      PQ_PIPELINE;
-      // Each total is below 4q, and so stays in its field.
-      const Beat totals =
-          terms.read() + first[i] + (second[i] & has_second) + (third[i] & has_third);
-      Beat row = 0;
-      PQ_UNROLLED for (unsigned lane = 0; lane < kRowWidth; ++lane) {
-        const uint32_t total = totals >> (kFieldBits * lane) & low_mask(kQBits + 2);
-        row |= in_lane(reduce_once(reduce_once(total, 2 * kQ), kQ), lane);
-      }
-      sums.write(row);
+    for (uint32_t i = 0; i != rows; ++i) {
+      PQ_PIPELINE_OF(1, 6);
+      const unsigned at = i % kRows;
+      const Residues last = add_rows(terms.read(), row_if(columns > 1, {first[at]}));
+      sums.write(add_rows(
+          last, add_rows(row_if(columns > 2, {second[at]}), row_if(columns > 3, {third[at]}))));
     }
   }
-  if (FeedsInverse) Inverse::flush(sums);
-}
-
-// The product as coefficients, from the vector's coefficients and the matrix's spectra. Each
-// transform holds two polynomials back until more arrive.
-template <typename Height>
-void multiply_by_matrix(Stream<Beat>& vectors, Stream<Beat>& matrices, Stream<Beat>& products,
-                        uint32_t count) {
-  PQ_HLS(DATAFLOW);
-  Stream<Beat, kMaxRank * kRows> spectra("spectra");
-  Stream<Beat, 32> terms("terms");
-  Stream<Beat, 32> sums("sums");
-  PQ_STAGE(transform<Forward, Vector>(vectors, spectra, count));
-  PQ_STAGE(multiply_entries<Height>(spectra, matrices, terms, count));
-  PQ_STAGE(add_terms<Height, true>(terms, sums, count));
-  PQ_STAGE(transform<Inverse, Height>(sums, products, count));
-  PQ_JOIN();
 }
 
 }  // namespace ml_kem
