@@ -23,6 +23,7 @@ namespace {
 namespace context = boost::context;
 
 constexpr size_t kStackBytes = size_t{1} << 20;
+constexpr size_t kOuterStackBytes = 5 * kStackBytes;  // a core holds what outlasts its regions
 constexpr size_t kGuardBytes = size_t{1} << 16;
 
 thread_local uint8_t stale_byte = 0;
@@ -49,25 +50,26 @@ StackRange after_switch(void* saved) {
 // A stage's memories live on its stack. Unmapping it takes their secrets out of the process.
 struct MappedStack {
   StackRange* range;
+  size_t bytes;
 
   context::stack_context allocate() const {
-    void* const mapping = mmap(nullptr, kGuardBytes + kStackBytes, PROT_READ | PROT_WRITE,
+    void* const mapping = mmap(nullptr, kGuardBytes + bytes, PROT_READ | PROT_WRITE,
                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
     if (mapping == MAP_FAILED) throw std::bad_alloc();
     mprotect(mapping, kGuardBytes, PROT_NONE);
     char* const bottom = static_cast<char*>(mapping) + kGuardBytes;
-    if (stale_byte != 0) std::memset(bottom, stale_byte, kStackBytes);
-    *range = {bottom, kStackBytes};
+    if (stale_byte != 0) std::memset(bottom, stale_byte, bytes);
+    *range = {bottom, bytes};
     context::stack_context stack;
-    stack.size = kStackBytes;
-    stack.sp = bottom + kStackBytes;
+    stack.size = bytes;
+    stack.sp = bottom + bytes;
     return stack;
   }
 
   static void deallocate(context::stack_context& stack) {
-    char* const bottom = static_cast<char*>(stack.sp) - kStackBytes;
-    if (&__asan_unpoison_memory_region) __asan_unpoison_memory_region(bottom, kStackBytes);
-    munmap(bottom - kGuardBytes, kGuardBytes + kStackBytes);
+    char* const bottom = static_cast<char*>(stack.sp) - stack.size;
+    if (&__asan_unpoison_memory_region) __asan_unpoison_memory_region(bottom, stack.size);
+    munmap(bottom - kGuardBytes, kGuardBytes + stack.size);
   }
 };
 
@@ -177,7 +179,8 @@ class Scheduler {
       }
       return std::move(task.scheduler);
     };
-    task.fiber = context::fiber(std::allocator_arg, MappedStack{&task.stack}, body);
+    const size_t bytes = task.parent == nullptr ? kOuterStackBytes : kStackBytes;
+    task.fiber = context::fiber(std::allocator_arg, MappedStack{&task.stack, bytes}, body);
   }
 
   void resume(Task& task) {
