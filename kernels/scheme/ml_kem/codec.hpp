@@ -27,14 +27,21 @@ PQ_INLINE uint32_t decompress(uint32_t code, unsigned bits) {
   return (scaled + (1U << (kMaxCodeBits - 1))) >> kMaxCodeBits;
 }
 
-PQ_INLINE Residues add_rows(Residues a, Residues b) {
-  Residues sum = Residues::zero();
-  PQ_UNROLLED for (unsigned i = 0; i < kRowWidth; ++i) sum.put(i, reduce_once(a[i] + b[i], kQ));
+// Adds the lowest bit of `message`, decompressed.
+PQ_INLINE uint32_t add_message_bit(uint32_t residue, Beat message) {
+  return reduce_once(residue + ((message & 1) != 0 ? (kQ + 1) / 2 : 0), kQ);
+}
+
+template <typename R>
+PQ_INLINE R add_rows(R a, R b) {
+  R sum = R::zero();
+  PQ_UNROLLED for (unsigned i = 0; i < R::kLanes; ++i) sum.put(i, reduce_once(a[i] + b[i], kQ));
   return sum;
 }
 
-PQ_INLINE Residues row_if(bool kept, Residues row) {
-  return {Residues::Packed(Beat(row.packed) & -Beat{kept})};
+template <typename R>
+PQ_INLINE R row_if(bool kept, R row) {
+  return {typename R::Packed(Beat(row.packed) & -Beat{kept})};
 }
 
 // Sends a row of `bits` bits on its way into beats; bits <= 64.

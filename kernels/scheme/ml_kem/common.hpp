@@ -3,7 +3,7 @@
 
 #include "kernels/arith/ntt.hpp"
 #include "kernels/interface/ml_kem_layout.hpp"
-#include "kernels/prng/sponge.hpp"
+#include "kernels/sampler/uniform.hpp"
 
 namespace pqaccel {
 namespace kernel {
@@ -21,8 +21,11 @@ constexpr unsigned kPolynomialBeats = layout::kMlKemPolynomialBytes / 8;
 
 using Ring = NttRing<kQ, kN, layout::kMlKemRoot, 7>;
 using Residues = Row<kQBits, kRowWidth>;
+using MatrixRule = UniformRule<kQ, kQBits>;
 using Mode = layout::MlKemMode;
 using Seed = Registers<Beat, kSeedBeats>;
+
+constexpr unsigned noise_beats(unsigned eta) { return 2 * eta * kN / 64; }
 
 // Each is a product of a key's matrix and a vector: A s, (A^T; t^T) y, and s^T u.
 enum Operation : unsigned { kGenerate, kEncrypt, kDecrypt };

@@ -53,8 +53,7 @@ inline void pack_ciphertexts(Stream<Residues>& products, Stream<Beat>& errors,
     const unsigned bits = in_v ? plan.dv() : plan.du();
     Beat codes = 0;
     PQ_UNROLLED for (unsigned j = 0; j < kRowWidth; ++j) {
-      const uint32_t half = (message >> j & 1) != 0 ? (kQ + 1) / 2 : 0;
-      codes |= Beat{compress(reduce_once(noisy[j] + half, kQ), bits)} << (bits * j);
+      codes |= Beat{compress(add_message_bit(noisy[j], message >> j), bits)} << (bits * j);
     }
     pack_row(packer, codes, kRowWidth * bits, ciphertexts);
     at = next_place(at, u_rows + kRows);

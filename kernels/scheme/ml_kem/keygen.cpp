@@ -1,5 +1,10 @@
 // ML-KEM key generation, for every parameter set.
+#ifdef PQ_COMPACT
+#include "kernels/scheme/ml_kem/compact.hpp"
+#define PQ_CORE ml_kem::compact_keygen_core
+#else
 #include "kernels/scheme/ml_kem/keygen.hpp"
-
 #define PQ_CORE ml_kem::keygen_core<PQ_LANES>
+#endif
+
 #include "kernels/io/top.hpp"

@@ -3,14 +3,11 @@
 // vector.
 #pragma once
 
-#include "kernels/sampler/uniform.hpp"
 #include "kernels/scheme/ml_kem/product.hpp"
 
 namespace pqaccel {
 namespace kernel {
 namespace ml_kem {
-
-using MatrixRule = UniformRule<kQ, kQBits>;
 
 // What a key holds of each column before its seed: t's entry, for encryption.
 PQ_INLINE unsigned column_beats(Plan plan) { return plan.is(kEncrypt) ? kPolynomialBeats : 0; }

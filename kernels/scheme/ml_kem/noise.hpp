@@ -9,8 +9,6 @@ namespace pqaccel {
 namespace kernel {
 namespace ml_kem {
 
-constexpr unsigned noise_beats(unsigned eta) { return 2 * eta * kN / 64; }
-
 // Feeds G from a stream and the PRF from `seed`, and keeps the second half of G's output.
 struct NoisePort {
   static constexpr unsigned kTagOfG = 1;

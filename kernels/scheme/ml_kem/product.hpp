@@ -58,16 +58,19 @@ inline void repeat_vectors(Stream<Residues>& in, Stream<Residues>& out, uint32_t
   repeat_rows<kMaxRank * kRows>(in, out, count, plan.columns() * kRows, plan.height());
 }
 
-// FIPS 203, algorithm 11. A row's two pairs are modulo x^2 - w and x^2 + w, where w is the twiddle
-// of the last layer that made them. Only `b` must be reduced.
-PQ_INLINE Residues multiply_rows(Residues a, Residues b, unsigned index) {
+// FIPS 203, algorithm 11, for rows of whole pairs. The pairs are in turn modulo x^2 - w and x^2 +
+// w, where w is the twiddle of the last layer that made them. Only `b` must be reduced.
+template <unsigned Lanes>
+PQ_INLINE Row<kQBits, Lanes> multiply_rows(Row<kQBits, Lanes> a, Row<kQBits, Lanes> b,
+                                           unsigned index) {
   using Residue = Uint<kQBits>;
   const FixedModulus<kQ, 2 * kQBits + 1> modulus{};
-  const uint32_t twiddle = Ring::twiddle<NttDirection::kForward, Ring::kLayers - 1>(index);
-  Residues product = Residues::zero();
-  PQ_UNROLLED for (unsigned i = 0; i < kRowWidth; i += 2) {
+  const unsigned first = index * Lanes;
+  const uint32_t twiddle = Ring::twiddle<NttDirection::kForward, Ring::kLayers - 1>(first / 4);
+  auto product = Row<kQBits, Lanes>::zero();
+  PQ_UNROLLED for (unsigned i = 0; i < Lanes; i += 2) {
     const Residue a0 = a[i], a1 = a[i + 1], b0 = b[i], b1 = b[i + 1];
-    const Residue wrapped = Ring::multiply(b1, i == 0 ? twiddle : kQ - twiddle);
+    const Residue wrapped = Ring::multiply(b1, (first + i) % 4 == 0 ? twiddle : kQ - twiddle);
     product.put(i, modulus.reduce(a0 * b0 + a1 * wrapped));
     product.put(i + 1, modulus.reduce(a0 * b1 + a1 * b0));
   }
@@ -118,9 +121,9 @@ inline void add_terms(Stream<Residues>& terms, Stream<Residues>& sums, uint32_t 
     for (uint32_t i = 0; i != rows; ++i) {
       PQ_PIPELINE_OF(1, 6);
       const unsigned at = i % kRows;
-      const Residues last = add_rows(terms.read(), row_if(columns > 1, {first[at]}));
-      sums.write(add_rows(
-          last, add_rows(row_if(columns > 2, {second[at]}), row_if(columns > 3, {third[at]}))));
+      const Residues last = add_rows(terms.read(), row_if(columns > 1, Residues{first[at]}));
+      sums.write(add_rows(last, add_rows(row_if(columns > 2, Residues{second[at]}),
+                                         row_if(columns > 3, Residues{third[at]}))));
     }
   }
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pqaccel.toml import read_toml
 from pqaccel_dev.platforms import ROOT
-from pqaccel_dev.platforms.catalog import MAX_LANES, Kernel, read_catalog
+from pqaccel_dev.platforms.catalog import MAX_LANES, Kernel, read_area, read_catalog
 from pqaccel_dev.platforms.table import Table
 
 FOLDER = ROOT / "hls_tests/scheme"
@@ -37,7 +37,16 @@ def _read(path: Path) -> Iterator[Design]:
         rows[name] = {**rows.get(like or "", {}), **own}
         row = Table(rows[name], f"{path}, {name}")
         row.allow(
-            "like", "kernel", "lanes", "defines", "batch", "items", "count", "budget", "timing"
+            "like",
+            "kernel",
+            "lanes",
+            "defines",
+            "area",
+            "batch",
+            "items",
+            "count",
+            "budget",
+            "timing",
         )
         kernel = catalog.get(row.get("kernel", str)) or row.fail("`kernel` is in no catalog")
         defines = row.table("defines", optional=True)
@@ -45,6 +54,7 @@ def _read(path: Path) -> Iterator[Design]:
             kernel,
             lanes=row.integer("lanes", most=MAX_LANES) if "lanes" in row else kernel.lanes,
             own_defines={**kernel.own_defines, **{key: defines.get(key, str) for key in defines}},
+            area_terms=read_area(row.table("area")) if "area" in row else kernel.area_terms,
         )
         if type(rows[name].get("budget")) not in (int, float):
             row.fail("`budget` must be a number of cycles")

@@ -79,7 +79,7 @@ class Kernel:
         )
 
 
-def _area_terms(area: Table) -> dict[str, tuple[float, float]]:
+def read_area(area: Table) -> dict[str, tuple[float, float]]:
     area.allow(*RESOURCES)
     terms = {}
     for resource in area:
@@ -127,7 +127,7 @@ def _expand(name: str, row: Table) -> Iterator[Kernel]:
             },
             lanes=row.integer("lanes", most=MAX_LANES),
             units=row.integer("units", most=MAX_UNITS),
-            area_terms=_area_terms(row.table("area")),
+            area_terms=read_area(row.table("area")),
         )
 
 
