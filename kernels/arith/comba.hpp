@@ -57,7 +57,7 @@ class Comba {
     unsigned step = 0;
     PQ_LOOP(comba_columns)
     for (unsigned cycle = 0; cycle < n * steps; ++cycle) {
-      PQ_FREE_PIPELINE(12 + kTreeLevels);
+      PQ_FREE_PIPELINE(kDepth);
       Registers<Sum, Lanes> terms;
       partial_sums(n, modulus.value(), column, step, terms);
       const bool last = step + 1 == steps;
@@ -82,10 +82,14 @@ class Comba {
   // The rows share each coefficient of b, so this many are read in a cycle.
   static constexpr unsigned kWidth = divide_up(Lanes, Rows);
   static constexpr unsigned kTreeLevels = log2_ceil(kWidth);
+  // The RAMs and the sign, the rotation, a product, the tree, the sum, and the reduction's three
+  // dependent products.
+  static constexpr unsigned kDepth = 3 + kTreeLevels / 2 + 5 + kTreeLevels + 1 + 16;
 
   template <unsigned Count, typename Memory>
   static PQ_INLINE void store_pair(Memory& memory, unsigned index, Beat pair) {
-    PQ_UNROLLED for (unsigned bank = 0; bank < larger(Count, 2); ++bank) {
+    constexpr unsigned kStores = larger(Count, 2);
+    PQ_UNROLLED for (unsigned bank = 0; bank < kStores; ++bank) {
       memory.store_if(bank / 2 == index % divide_up(Count, 2), bank % Count,
                       (2 * index + bank % 2) / Count,
                       bank % 2 == 0 ? low_half(pair) : high_half(pair));

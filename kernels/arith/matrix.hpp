@@ -21,6 +21,8 @@ class MatrixMultiplier {
   static constexpr unsigned kRowQuads = Columns / 4;
   static constexpr unsigned kVectorBanks = divide_up(kHeight, 4);
   static constexpr unsigned kTreeLevels = log2_ceil(kHeight);
+  // The RAMs, a DSP, a cycle for each level of the tree, the sum and the write.
+  static constexpr unsigned kDepth = 2 + 4 + kTreeLevels + 2;
 
   static_assert(is_power_of_two(Lanes) && Rows % (4 * kVectorBanks) == 0 && Columns % 4 == 0,
                 "tiles must cover the matrix exactly");
@@ -30,9 +32,9 @@ class MatrixMultiplier {
     unsigned row = 0;
     unsigned quad = 0;
     PQ_LOOP(load_matrix)
-    for (unsigned i = 0; i < Rows * kRowQuads; ++i) {
+    for (unsigned i = 0; i != Rows * kRowQuads; ++i) {
       PQ_PIPELINE;
-      const Beat word = respace_fields<MatrixBits, kQuadFieldBits, MatrixBits>(in.read());
+      const Beat word = resized<MatrixBits>(in.read()).packed;
       PQ_UNROLLED for (unsigned bank = 0; bank < kHeight; ++bank) {
         if (bank == row % kHeight) matrix_.store(bank, quad * kLines + row / kHeight, word);
       }
@@ -45,16 +47,16 @@ class MatrixMultiplier {
   // Reads Rows / 4 quads and writes Columns / 4.
   PQ_INLINE void multiply(Stream<Quad>& in, Stream<Quad>& out) {
     load_vector(in);
-    Quad sums = 0;
+    Quad sums = Quad::zero();
     unsigned step = 0;
     PQ_LOOP(multiply_accumulate)
-    for (unsigned cycle = 0; cycle < Rows * Columns / Lanes; ++cycle) {
-      PQ_PIPELINE_OF(1, 12);
+    for (unsigned cycle = 0; cycle != Rows * Columns / Lanes; ++cycle) {
+      PQ_PIPELINE_OF(1, kDepth);
       const Quad terms = tile_sums(cycle / kTurns, step / kTurns, step % kTurns);
       sums = add_quads(sums, terms);
       const bool last = step + 1 == kLines * kTurns;
       write_if(last, out, sums);
-      sums = last ? 0 : sums;
+      sums.packed = last ? Quad::zero().packed : sums.packed;
       step = last ? 0 : step + 1;
     }
   }
@@ -70,9 +72,9 @@ class MatrixMultiplier {
 
   PQ_INLINE void load_vector(Stream<Quad>& in) {
     PQ_LOOP(load_vector)
-    for (unsigned i = 0; i < Rows / 4; ++i) {
+    for (unsigned i = 0; i != Rows / 4; ++i) {
       PQ_PIPELINE;
-      const Beat word = respace_fields<VectorBits, kQuadFieldBits, VectorBits>(in.read());
+      const Beat word = resized<VectorBits>(in.read()).packed;
       PQ_UNROLLED for (unsigned bank = 0; bank < kVectorBanks; ++bank) {
         vector_.store_if(bank == i % kVectorBanks, bank, i / kVectorBanks, word);
       }
@@ -95,9 +97,10 @@ class MatrixMultiplier {
         if (lane < Lanes >> level) terms[lane] += terms[lane + (Lanes >> level)];
       }
     }
-    Quad sums = 0;
-    PQ_UNROLLED for (unsigned i = 0; i < kWidth; ++i) {
-      sums |= in_quad_field(terms[i], turn * kWidth + i);
+    Quad sums = Quad::zero();
+    PQ_UNROLLED for (unsigned lane = 0; lane < 4; ++lane) {
+      const uint32_t sum = terms[lane % kWidth];
+      sums.put(lane, lane / kWidth == turn ? sum : 0);
     }
     return sums;
   }

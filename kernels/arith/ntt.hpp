@@ -124,7 +124,7 @@ class Ntt {
   // has come, a result waits for the next two, so size any stream that bypasses the NTT for that.
   template <typename Coefficients>
   PQ_INLINE void run(uint32_t polynomials, Stream<Coefficients>& in, Stream<Coefficients>& out) {
-    const uint32_t rows = polynomials * kRows;
+    const uint32_t rows = polynomials * (ring_.length() / kWidth);
     PQ_LOOP(transform_rows)
     for (uint32_t tick = 0; tick != rows + kLatency; ++tick) {
       PQ_FREE_PIPELINE(kDepth);
@@ -173,23 +173,23 @@ using ForwardNtt = Ntt<Ring, Butterflies, NttDirection::kForward>;
 template <typename Ring, unsigned Butterflies = 1>
 using InverseNtt = Ntt<Ring, Butterflies, NttDirection::kInverse>;
 
-// A stage. `runs` brings counts of polynomials, and last a zero. Each run is flushed at its end,
-// which takes about two polynomials' time.
+// A stage. `runs` brings what the ring loads, if anything, then counts of polynomials, and last a
+// zero. Each run is flushed at its end, which takes about two polynomials' time.
 template <typename Ring, unsigned Lanes, NttDirection Direction>
 void transform_rows(Stream<Beat>& runs, Stream<Row<Ring::kBits, Lanes>>& in,
                     Stream<Row<Ring::kBits, Lanes>>& out) {
   Ntt<Ring, Lanes / 2, Direction> ntt;
+  ntt.ring().load(runs);
   PQ_LOOP(transform_runs)
   for (uint32_t run = low_half(runs.read()); run != 0; run = low_half(runs.read())) {
     ntt.run(run, in, out);
   }
 }
 
-// A stage: transforms `PerItem` polynomials for each of `count` items.
-template <typename Transform, unsigned PerItem = 1>
-void transform_polynomials(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
-  Transform ntt;
-  ntt.transform(in, out, uint64_t{count} * PerItem * Transform::kRows);
+// All the runs of a launch that has only one, which may be empty.
+PQ_INLINE void write_only_run(Stream<Beat>& runs, uint32_t polynomials) {
+  if (polynomials != 0) runs.write(polynomials);
+  runs.write(0);
 }
 
 }  // namespace kernel

@@ -65,6 +65,8 @@ struct NttRing {
   static constexpr unsigned kLayers = Layers;
   static constexpr int kBits = bit_length(Q);
 
+  static PQ_INLINE void load(Stream<Beat>& /*setup*/) {}
+  static PQ_INLINE unsigned length() { return N; }
   static PQ_INLINE uint32_t modulus() { return Q; }
 
   // x * y mod Q, where `factor` is factor_of(y). Both are below Q.
@@ -87,10 +89,16 @@ struct NttRing {
 class RuntimeMontgomery {
  public:
   static constexpr int kBits = 31;
+  static constexpr unsigned kDepth = 16;  // three dependent products of two DSPs' width, and a sum
 
   PQ_INLINE void set_modulus(uint32_t q) {
     q_ = q;
-    q_inverse_ = word_inverse(q);
+    q_inverse_ = q;
+    PQ_LOOP(invert_modulus)
+    for (unsigned step = 0; step != kNewtonSteps; ++step) {
+      PQ_SERIAL(12);  // two dependent products
+      q_inverse_ = newton_step(q, q_inverse_);
+    }
   }
 
   PQ_INLINE uint32_t modulus() const { return q_; }
@@ -111,21 +119,24 @@ class RuntimeNttRing : public RuntimeMontgomery {
   static constexpr unsigned kLength = MaxN;
   static constexpr unsigned kLayers = log2_ceil(MaxN);
 
-  // Reads MaxN factors of 32 bits: block k of layer l has entry 2^l + k.
-  PQ_INLINE void load(unsigned n, uint32_t q, Stream<Beat>& table) {
-    n_ = n;
-    set_modulus(q);
+  // Reads n and q in one beat, and then MaxN factors of 32 bits: block k of layer l has entry
+  // 2^l + k.
+  PQ_INLINE void load(Stream<Beat>& setup) {
+    const Beat n_and_q = setup.read();
+    n_ = low_half(n_and_q);
+    set_modulus(high_half(n_and_q));
     BitUnpacker<32> factors;
     PQ_LOOP(load_twiddles)
-    for (unsigned entry = 0; entry < MaxN; ++entry) {
+    for (unsigned entry = 0; entry != MaxN; ++entry) {
       PQ_PIPELINE;
-      const uint32_t factor = factors.read(table);
+      const uint32_t factor = factors.read(setup);
       PQ_UNROLLED for (unsigned layer = 0; layer < kLayers; ++layer) {
         if (entry >> layer == 1) twiddles_.store(layer, entry - (1U << layer), factor);
       }
     }
   }
 
+  PQ_INLINE unsigned length() const { return n_; }
   PQ_INLINE bool has_span(unsigned span) const { return span < n_; }
 
   template <NttDirection Direction, unsigned Layer>

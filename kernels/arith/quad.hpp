@@ -1,44 +1,35 @@
-// Four residues modulo 2^12 in the low 48 bits of a beat, the first lowest.
+// A row of four residues modulo 2^12.
 #pragma once
 
+#include "kernels/hls/row.hpp"
 #include "kernels/hls/stream.hpp"
-#include "kernels/hls/uint.hpp"
 
 namespace pqaccel {
 namespace kernel {
 
-using Quad = Beat;
-
 constexpr unsigned kQuadFieldBits = 12;
 constexpr unsigned kQuadBits = 4 * kQuadFieldBits;
 
-// `value` in every field.
-constexpr Quad quad_of(uint32_t value) {
-  return value * (low_mask(kQuadBits) / low_mask(kQuadFieldBits));
-}
+using Quad = Row<kQuadFieldBits, 4>;
 
-// `value` mod 2^12 in one field, and zero in the others.
-PQ_INLINE Quad in_quad_field(uint32_t value, unsigned field) {
-  return (value & low_mask(kQuadFieldBits)) << (kQuadFieldBits * field);
-}
-
-// The top bits are added apart, so that no carry crosses into the next field.
 PQ_INLINE Quad add_quads(Quad a, Quad b) {
-  constexpr Quad kTops = quad_of(1U << (kQuadFieldBits - 1));
-  constexpr Quad kRest = low_mask(kQuadBits) ^ kTops;
-  return ((a & kRest) + (b & kRest)) ^ ((a ^ b) & kTops);
+  Quad sum = Quad::zero();
+  PQ_UNROLLED_ALWAYS for (unsigned lane = 0; lane < 4; ++lane) sum.put(lane, a[lane] + b[lane]);
+  return sum;
 }
 
-PQ_INLINE Quad subtract_quads(Quad a, Quad b) { return add_quads(~a, b) ^ low_mask(kQuadBits); }
+PQ_INLINE Quad subtract_quads(Quad a, Quad b) {
+  Quad rest = Quad::zero();
+  PQ_UNROLLED_ALWAYS for (unsigned lane = 0; lane < 4; ++lane) rest.put(lane, a[lane] - b[lane]);
+  return rest;
+}
 
-// The low `Bits` bits of four fields that start `From` bits apart, moved to start `To` bits apart.
-template <unsigned Bits, unsigned From, unsigned To>
-PQ_INLINE Beat respace_fields(Beat fields) {
-  Beat moved = 0;
-  PQ_UNROLLED for (unsigned i = 0; i < 4; ++i) {
-    moved |= (fields >> (From * i) & low_mask(Bits)) << (To * i);
-  }
-  return moved;
+// The low `To` bits of each field.
+template <unsigned To, unsigned From>
+PQ_INLINE Row<To, 4> resized(Row<From, 4> fields) {
+  auto cut = Row<To, 4>::zero();
+  PQ_UNROLLED_ALWAYS for (unsigned lane = 0; lane < 4; ++lane) cut.put(lane, fields[lane]);
+  return cut;
 }
 
 }  // namespace kernel

@@ -9,11 +9,17 @@
 namespace pqaccel {
 namespace kernel {
 
-// 1 / odd modulo 2^32. The start is right in 3 bits, and each Newton step doubles that.
+// From 1 / odd in its low bits, the same in twice as many.
+constexpr uint32_t newton_step(uint32_t odd, uint32_t inverse) {
+  return inverse * (2 - odd * inverse);
+}
+
+// An odd number is its own inverse in 3 bits, so this many steps give 32.
+constexpr unsigned kNewtonSteps = 4;
+
+// 1 / odd modulo 2^32, for constants.
 constexpr uint32_t word_inverse(uint32_t odd) {
-  uint32_t inverse = odd;
-  for (unsigned step = 0; step < 4; ++step) inverse *= 2 - odd * inverse;
-  return inverse;
+  return newton_step(odd, newton_step(odd, newton_step(odd, newton_step(odd, odd))));
 }
 
 // x / 2^Bits mod q, for x < q * 2^Bits and odd q < 2^Bits. The low halves cancel exactly.
@@ -59,7 +65,7 @@ template <unsigned Entries>
 constexpr ReductionTable<Entries> make_reduction_table(uint32_t q, unsigned low_bits,
                                                        unsigned low_shift, unsigned high_shift) {
   ReductionTable<Entries> table{};
-  for (uint64_t i = 0; i < Entries; ++i) {
+  for (uint64_t i = 0; i != Entries; ++i) {
     const uint64_t weight = ((i & low_mask(low_bits)) << low_shift) + (i >> low_bits << high_shift);
     table.residues[i] = static_cast<uint16_t>(weight % q);
   }

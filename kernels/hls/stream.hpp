@@ -106,7 +106,9 @@ constexpr unsigned beats_of() {
   return sizeof(Record) / sizeof(Beat);
 }
 
-PQ_INLINE void copy_beats(Stream<Beat>& in, Stream<Beat>& out, unsigned count) {
+// Of beats, or of rows.
+template <typename T>
+PQ_INLINE void copy_beats(Stream<T>& in, Stream<T>& out, unsigned count) {
   PQ_LOOP(copy_beats)
   for (unsigned i = 0; i < count; ++i) {
     PQ_PIPELINE;
@@ -137,8 +139,8 @@ PQ_INLINE void write_status(Stream<Beat>& out, Beat status) {
 }
 
 // These two move `count` beats to and from a RAM, from its address `first` on.
-template <typename Memory>
-PQ_INLINE void load_range(Stream<Beat>& in, Memory& memory, unsigned first, unsigned count) {
+template <typename T, typename Memory>
+PQ_INLINE void load_range(Stream<T>& in, Memory& memory, unsigned first, unsigned count) {
   PQ_LOOP(load_range)
   for (unsigned i = 0; i < count; ++i) {
     PQ_PIPELINE;

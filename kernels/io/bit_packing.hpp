@@ -46,8 +46,7 @@ class BitPacker {
  public:
   PQ_INLINE void write(Stream<Beat>& out, uint64_t field) {
     const bool fills = position_ % 64 + Bits >= 64;
-    const Beat beat = next(field);
-    if (fills) out.write(beat);
+    write_if(fills, out, next(field));
   }
 
   // Into anything indexed by beat, from its beat `first` on.

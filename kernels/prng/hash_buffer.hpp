@@ -47,20 +47,6 @@ PQ_INLINE void run_sponge(KeccakState& state, SpongeMode mode, uint32_t bytes, u
   }
 }
 
-// Starts SHAKE256 of a domain and a seed. They fit one block, so absorbing is a load of the state.
-template <unsigned Beats>
-PQ_INLINE void start_shake256(KeccakState& state, Beat domain, const Registers<Beat, Beats>& seed) {
-  static_assert(Beats + 2 < kShake256RateBeats, "the input is one block");
-  state.fill(0);
-  state[0] = domain;
-  PQ_UNROLLED for (unsigned i = 0; i < Beats; ++i) {
-    PQ_HLS(UNROLL);
-    state[1 + i] = seed[i];
-  }
-  state[1 + Beats] = layout::kShakeSuffix;
-  state[kShake256RateBeats - 1] = Beat{1} << 63;
-}
-
 // Hashes in place in a RAM of `Capacity` beats, so that a stage can chain any number of hashes on
 // one Keccak core: fill it through store() or load(), call hash(), and read the output from beat 0
 // on.

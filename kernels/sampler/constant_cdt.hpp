@@ -6,6 +6,9 @@
 namespace pqaccel {
 namespace kernel {
 
+// The cycles that it takes: two to compare 64 bits, and one to combine the results.
+constexpr unsigned kConstantCdtDepth = 3;
+
 // The number of the Set's entries that `uniform` exceeds. It exceeds all up to some entry and none
 // after it, so the XORs of neighbouring counts cancel down to that number, with no adder.
 template <typename Set>

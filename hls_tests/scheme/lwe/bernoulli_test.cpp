@@ -26,6 +26,16 @@ TEST(LweBernoulli, EncryptsAsTheModelDoesAndTheSchemeDecrypts) {
   }
 }
 
+// With every coin zero no trial passes, so e1, e2 and e3 are zero and the launch still ends.
+TEST(LweBernoulli, EndsOnATableThatPassesNothing) {
+  const LweSet& set = lwe_set(Lwe256::kName);
+  Batch batch = lwe_bernoulli_batch(set, lwe_keys(set).key_record, 1);
+  std::fill_n(batch.shared.begin(), sizeof(layout::BernoulliTable), 0);
+  const Aligned out = run_core(kernel::lwe::encrypt_core<Lwe256, 1, BernoulliSampler>, batch);
+  EXPECT_EQ(Aligned(out.begin(), out.begin() + layout::lwe_packed_bytes(set.n)),
+            Aligned(layout::lwe_packed_bytes(set.n)));
+}
+
 TEST(LweBernoulli, MakesAKeyFromItsOwnNoise) {
   constexpr size_t kBits = layout::kLweBlockBits;
   const LweSet& set = lwe_set(Lwe192::kName);

@@ -20,48 +20,50 @@ TEST(Quad, FieldsAddAndSubtractApart) {
       sum |= ((a >> shift) + (b >> shift)) % 4096 << shift;
       difference |= ((a >> shift) - (b >> shift)) % 4096 << shift;
     }
-    RC_ASSERT(kernel::add_quads(a, b) == sum);
-    RC_ASSERT(kernel::subtract_quads(a, b) == difference);
+    RC_ASSERT(uint64_t{kernel::add_quads({a}, {b}).packed} == sum);
+    RC_ASSERT(uint64_t{kernel::subtract_quads({a}, {b}).packed} == difference);
   }));
 }
 
 // Random words never reach the tail, so this walks the table.
 TEST(LweCdtSampler, StepsAtEveryEntry) {
   const LweSet& set = lwe_set(Lwe192::kName);
-  kernel::KeccakState block;
   for (uint32_t entry = 0; entry < set.cdt_entries; ++entry) {
-    for (unsigned i = 0; i < 16; ++i) block[i] = set.cdt[entry] + i % 2;
-    block[16] = 0xcccc;
+    kernel::Stream<kernel::Beat, 17> words("words");
+    for (unsigned i = 0; i < 16; ++i) words.write(set.cdt[entry] + i % 2);
+    words.write(0xcccc);
     kernel::Stream<kernel::Quad, 4> quads("quads");
-    ASSERT_EQ(kernel::lwe::CdtSampler<Lwe192>().sample(block, quads), 4U);
+    kernel::lwe::CdtSampler<Lwe192>().sample(4, words, quads);
     const uint32_t expected[] = {entry, entry + 1, -entry, -(entry + 1)};
     for (unsigned quad = 0; quad < 4; ++quad) {
       const kernel::Quad samples = quads.read();
-      for (unsigned i = 0; i < 4; ++i) EXPECT_EQ((samples >> 12 * i) % 4096, expected[i] % 4096);
+      for (unsigned i = 0; i < 4; ++i) EXPECT_EQ(samples[i], expected[i] % 4096);
     }
   }
 }
 
 template <unsigned Lanes>
-void expect_narrow_lwe_to_match() {
+void expect_lwe_to_match() {
   SCOPED_TRACE(Lanes);
   using Set = Lwe192;
   const LweSet& set = lwe_set(Set::kName);
   const LweKeys keys = lwe_keys(set);
   EXPECT_TRUE(core_matches_model(kernel::lwe::keygen_core<Set, Lanes>, lwe_keygen_batch(set, 2)));
   EXPECT_TRUE(core_matches_model(kernel::lwe::encrypt_core<Set, Lanes>,
-                                 lwe_encrypt_batch(set, keys.key_record, Lanes + 1)));
+                                 lwe_encrypt_batch(set, keys.key_record, Lanes % 16 + 2)));
   EXPECT_TRUE(core_matches_model(kernel::lwe::decrypt_core<Set, Lanes>,
-                                 lwe_decrypt_batch(set, keys.packed_r2, Lanes + 1)));
+                                 lwe_decrypt_batch(set, keys.packed_r2, Lanes % 16 + 2)));
 }
 
-TEST(NarrowLwe, MatchesTheModel) {
-  expect_narrow_lwe_to_match<1>();
-  expect_narrow_lwe_to_match<2>();
-  expect_narrow_lwe_to_match<4>();
-  expect_narrow_lwe_to_match<8>();
-  expect_narrow_lwe_to_match<16>();
-  expect_narrow_lwe_to_match<32>();
+TEST(LweWidths, MatchTheModel) {
+  expect_lwe_to_match<1>();
+  expect_lwe_to_match<2>();
+  expect_lwe_to_match<4>();
+  expect_lwe_to_match<8>();
+  expect_lwe_to_match<16>();
+  expect_lwe_to_match<32>();
+  expect_lwe_to_match<128>();
+  expect_lwe_to_match<256>();
 }
 
 }  // namespace

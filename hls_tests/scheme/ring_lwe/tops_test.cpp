@@ -3,7 +3,7 @@
 #include "hls_tests/support/run_core.hpp"
 #include "hls_tests/support/stale_memory.hpp"
 #include "host/model/testing/ring_lwe_batches.hpp"
-#include "kernels/scheme/ring_lwe/encrypt.hpp"
+#include "kernels/scheme/ring_lwe/kem.hpp"
 #include "kernels/scheme/ring_lwe/keygen.hpp"
 
 PQ_DECLARE_TOP(ring_lwe_256_keygen_v1);
@@ -18,9 +18,14 @@ namespace {
 const RingLweSet& small_set() { return ring_lwe_set("ring-lwe-256"); }
 const RingLweSet& kem_set() { return ring_lwe_set("ring-lwe-512"); }
 
-TEST(RingLweTops, EncryptOnThreeKeccakCores) {
+TEST(RingLweTops, EncryptOnThreeSponges) {
   EXPECT_TRUE(core_matches_model(kernel::ring_lwe::encrypt_core<RingLwe256, 3>,
                                  RingLweBatches(small_set()).encrypt(20)));
+}
+
+TEST(RingLweTops, DecapsulateOnOneSponge) {
+  EXPECT_TRUE(core_matches_model(kernel::ring_lwe::decaps_core<RingLwe512, 1>,
+                                 RingLweBatches(kem_set()).decaps(6)));
 }
 
 // Long enough to fill every stream that bypasses an NTT.

@@ -1,9 +1,9 @@
 // The thesis's other sampler, for the `Sampler` argument of standard LWE's cores. Its noise differs
-// from the scheme's, and how long it takes shows which trials were rejected.
+// from the scheme's, and when its samples leave shows which trials were rejected.
 #pragma once
 
 #include "kernels/sampler/rejection/centered.hpp"
-#include "kernels/scheme/lwe/generator.hpp"
+#include "kernels/scheme/lwe/noise.hpp"
 
 namespace pqaccel {
 namespace kernel {
@@ -13,40 +13,48 @@ namespace lwe {
 // thesis has k = 4. A block holds two trials.
 class BernoulliSampler {
  public:
-  PQ_INLINE void load(Stream<Beat>& shared) { trial_.load(shared); }
+  static constexpr unsigned kTableBeats = beats_of<layout::BernoulliTable>();
 
-  PQ_INLINE void start_stream() {
-    samples_ = 0;
-    held_ = 0;
-  }
+  // A trial passes 68 times in 100, so by Chernoff's bound these are too few less than once in
+  // 2^128 draws. The missing samples are then zero.
+  static constexpr unsigned blocks_for(unsigned quads) { return 4 * quads + 80; }
 
-  PQ_INLINE unsigned sample(const KeccakState& block, Stream<Quad>& out) {
-    static_assert(2 * kWords == kBlockWords, "three samples and a block's two must fit a beat");
+  PQ_INLINE void load(Stream<Beat>& table) { trial_.load(table); }
+
+  PQ_INLINE void sample(unsigned quads, Stream<Beat>& words, Stream<Quad>& out) {
+    static_assert(2 * kWords == kBlockWords, "a block is two trials and a spare word");
+    Registers<Beat, kWords> latest;
+    latest.fill(0);
+    Registers<uint32_t, 4> samples;
+    samples.fill(0);
+    unsigned at = 0, kept = 0;
     PQ_LOOP(sample_by_bernoulli)
-    for (unsigned half = 0; half < 2; ++half) {
-      PQ_PIPELINE;
-      Words<kWords> words{};
-      PQ_UNROLLED for (unsigned i = 0; i < kWords; ++i) {
-        words[i] = half == 0 ? block[i] : block[kWords + i];
-      }
-      const Beat result = trial_(words);
-      const uint32_t accepted = high_half(result);
-      samples_ |= in_quad_field(low_half(result) & -accepted, held_);
-      held_ += accepted;
+    for (unsigned i = 0; i != blocks_for(quads) * kShake256RateBeats; ++i) {
+      PQ_PIPELINE_OF(1, 24);
+      latest.set(at % kWords, words.read());
+      Words<kWords> given{};
+      PQ_UNROLLED for (unsigned word = 0; word < kWords; ++word) given[word] = latest[word];
+      const Beat result = trial_(given);
+      const bool takes =
+          all_of(at % kWords == kWords - 1, high_half(result) != 0, kept != 4 * quads);
+      samples.set(kept % 4, low_half(result));
+      Quad quad = Quad::zero();
+      PQ_UNROLLED for (unsigned lane = 0; lane < 4; ++lane) quad.put(lane, samples[lane]);
+      write_if(all_of(takes, kept % 4 == 3), out, quad);
+      kept += takes ? 1 : 0;
+      at = at == kBlockWords ? 0 : at + 1;
     }
-    if (held_ < 4) return 0;
-    out.write(samples_ & low_mask(kQuadBits));
-    samples_ >>= kQuadBits;
-    held_ -= 4;
-    return 1;
+    PQ_LOOP(pad_samples)
+    for (unsigned quad = kept / 4; quad != quads; ++quad) {
+      PQ_PIPELINE;
+      out.write(Quad::zero());
+    }
   }
 
  private:
   static constexpr unsigned kWords = BernoulliTrial::kWords;
 
   BernoulliTrial trial_;
-  Beat samples_;
-  unsigned held_;
 };
 
 }  // namespace lwe

@@ -21,6 +21,8 @@ constexpr unsigned kBlockBeats = layout::kLweBlockBits / 64;
 constexpr unsigned kBlockQuads = layout::kLweBlockBits / 4;
 constexpr unsigned kNoiseBits = 8;  // of a signed sample
 
+using Seed = Registers<Beat, kSeedBeats>;
+
 constexpr unsigned ciphertext_padding_beats(unsigned n) {
   return (layout::lwe_ciphertext_record_bytes(n) - layout::lwe_ciphertext_bytes(n)) / 8;
 }
@@ -29,9 +31,9 @@ constexpr unsigned ciphertext_padding_beats(unsigned n) {
 PQ_INLINE void unpack_quads(Stream<Beat>& in, Stream<Quad>& out, unsigned count) {
   BitUnpacker<kQuadBits> quads;
   PQ_LOOP(unpack_quads)
-  for (unsigned i = 0; i < count; ++i) {
+  for (unsigned i = 0; i != count; ++i) {
     PQ_PIPELINE;
-    out.write(quads.read(in));
+    out.write(Quad{quads.read(in)});
   }
 }
 
@@ -41,7 +43,7 @@ PQ_INLINE void multiply_vectors(Stream<Quad>& operands, Stream<Quad>& products, 
   Multiplier multiplier;
   multiplier.load_matrix(operands);
   PQ_LOOP(multiply_vectors)
-  for (uint32_t item = 0; item < count; ++item) multiplier.multiply(operands, products);
+  for (uint32_t item = 0; item != count; ++item) multiplier.multiply(operands, products);
 }
 
 // Holds R2, which key generation multiplies by the rows of A, and decryption by c1.

@@ -13,7 +13,7 @@ void split_ciphertexts(Stream<Beat>& in, Stream<Quad>& operands, Stream<Quad>& a
                        uint32_t count) {
   unpack_quads(in, operands, Set::kN * kBlockQuads);
   PQ_LOOP(split_ciphertexts)
-  for (uint32_t item = 0; item < count; ++item) {
+  for (uint32_t item = 0; item != count; ++item) {
     unpack_quads(in, operands, Set::kN / 4);
     unpack_quads(in, addends, kBlockQuads);
     skip_beats(in, ciphertext_padding_beats(Set::kN));
@@ -27,17 +27,21 @@ void multiply_by_secret_key(Stream<Quad>& operands, Stream<Quad>& products, uint
 
 // Four bits, each set if q / 4 <= w < 3q / 4: that is, if w's top two bits differ.
 PQ_INLINE Beat decode_bits(Quad w) {
-  return respace_fields<1, kQuadFieldBits, 1>((w ^ w << 1) >> (kQuadFieldBits - 1));
+  Beat bits = 0;
+  PQ_UNROLLED for (unsigned lane = 0; lane < 4; ++lane) {
+    bits |= Beat{(w[lane] ^ w[lane] << 1) >> (kQuadFieldBits - 1) & 1} << lane;
+  }
+  return bits;
 }
 
 inline void write_blocks(Stream<Quad>& products, Stream<Quad>& addends, Stream<Beat>& out,
                          uint32_t count) {
   PQ_LOOP(write_blocks)
-  for (uint32_t item = 0; item < count; ++item) {
+  for (uint32_t item = 0; item != count; ++item) {
     BitPacker<4> packer;
     PQ_LOOP(decode_block)
-    for (unsigned i = 0; i < kBlockQuads; ++i) {
-      PQ_PIPELINE;
+    for (unsigned i = 0; i != kBlockQuads; ++i) {
+      PQ_PIPELINE_OF(1, 4);
       packer.write(out, decode_bits(add_quads(products.read(), addends.read())));
     }
     write_zeros(out, beats_of<layout::LweBlock>() - kBlockBeats);

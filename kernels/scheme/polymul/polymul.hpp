@@ -51,17 +51,15 @@ void spread_operands(Stream<Beat>& in, Stream<Beat>& ring, Stream<Beat>& degree,
   degree.write(shape.n);
   Beat pair = 0;
   PQ_LOOP(spread_operands)
-  for (uint64_t i = 0; i < uint64_t{count} * n; ++i) {
+  for (uint32_t i = 0; i != count * n; ++i) {
     PQ_PIPELINE;
     const unsigned phase = i & (stride - 1);
-    if (phase == 0) pair = in.read();
+    const Beat fresh = read_if(phase == 0, in);
+    pair = phase == 0 ? fresh : pair;
     const Beat spread = phase == 0 ? low_half(pair) : phase == stride / 2 ? high_half(pair) : 0;
     const Beat beat = stride == 1 ? pair : spread;
-    if ((i & (n / 2)) == 0) {
-      a.write(beat);
-    } else {
-      b.write(beat);
-    }
+    write_if((i & (n / 2)) == 0, a, beat);
+    write_if((i & (n / 2)) != 0, b, beat);
   }
 }
 
@@ -78,12 +76,14 @@ void gather_products(Stream<Beat>& degree, Stream<Beat>& products, Stream<Beat>&
                      uint32_t count) {
   const unsigned n = degree.read();
   const unsigned stride = comba_stride<Lanes>(n);
-  BitPacker<32> packer;
+  uint32_t previous = 0;
   PQ_LOOP(gather_products)
-  for (uint64_t i = 0; i < uint64_t{count} * larger(n, Lanes); ++i) {
+  for (uint32_t i = 0; i != count * larger(n, Lanes); ++i) {
     PQ_PIPELINE;
-    const Beat coefficient = products.read();
-    if ((i & (stride - 1)) == 0) packer.write(out, coefficient);
+    const uint32_t coefficient = low_half(products.read());
+    const unsigned phase = i & (2 * stride - 1);
+    write_if(phase == stride, out, join_halves(previous, coefficient));
+    previous = phase == 0 ? coefficient : previous;
   }
 }
 
@@ -108,10 +108,10 @@ void sparse_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   const RuntimeModulus<kModulusBits + kDegreeBits + 1> modulus(shape.q);
   SparseMultiplier<layout::kMaxDegree, layout::kMaxDegree, Lanes, 1, 32> sparse;
   PQ_LOOP(sparse_items)
-  for (uint32_t item = 0; item < count; ++item) {
+  for (uint32_t item = 0; item != count; ++item) {
     BitUnpacker<32> fields;
     PQ_LOOP(sparse_operands)
-    for (unsigned i = 0; i < 2 * shape.n; ++i) {
+    for (unsigned i = 0; i != 2 * shape.n; ++i) {
       PQ_PIPELINE;
       const uint64_t field = fields.read(in);
       if (i < shape.n) {
@@ -123,8 +123,8 @@ void sparse_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
     sparse.multiply(shape.n, shape.weight);
     BitPacker<32> packer;
     PQ_LOOP(sparse_reduce)
-    for (unsigned i = 0; i < shape.n; ++i) {
-      PQ_PIPELINE_OF(1, 14);
+    for (unsigned i = 0; i != shape.n; ++i) {
+      PQ_PIPELINE_OF(1, 21);  // a RAM, a sum, and the reduction's three dependent products
       // The offset makes any sum positive, at the cost of one bit.
       packer.write(out,
                    modulus.reduce(sparse.product(0, i) + uint64_t{shape.q} * layout::kMaxDegree));

@@ -1,4 +1,4 @@
-// Ring-LWE decapsulation for the set PQ_SET, drawing noise on PQ_LANES Keccak cores.
+// Ring-LWE decapsulation for the set PQ_SET, drawing noise on PQ_LANES sponges.
 #include "generated/ring_lwe_types.hpp"
 #include "kernels/scheme/ring_lwe/kem.hpp"
 

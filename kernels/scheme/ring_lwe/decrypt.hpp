@@ -7,74 +7,72 @@ namespace pqaccel {
 namespace kernel {
 namespace ring_lwe {
 
-// Half `half` of two adjacent fields, modulo q. Clears `in_range` if it was not below q.
+// A field of a ciphertext, modulo q. Clears `in_range` if it was not below q.
 template <typename Set>
-PQ_INLINE uint32_t checked_field(uint64_t pair, unsigned half, bool& in_range) {
-  const uint32_t field = pair >> (Set::kQBits * half) & low_mask(Set::kQBits);
+PQ_INLINE uint32_t checked_field(uint32_t field, bool& in_range) {
   in_range = all_of(in_range, field < Set::kQ);
   return reduce_once(field, Set::kQ);
 }
 
 // Reads a RingLweSecretKey and then blocks. Writes the rows of each c1 * r2 + c2, and a status.
+// Raw blocks are one run of the NTT. An item of several is its own, so that it waits for no other.
 template <typename Set, unsigned Blocks>
-void unmask_blocks(Stream<Beat>& in, Stream<Beat>& spectra, Stream<Beat>& statuses,
-                   uint32_t count) {
-  Banks<Uint<Set::kQBits>, 2, kRows<Set>, Set, 0> factors;
-  Banks<Uint<Set::kQBits>, 2, kRows<Set>, Set, 1> products;
+void unmask_blocks(Stream<Beat>& in, Stream<Beat>& runs, Stream<Pair<Set>>& spectra,
+                   Stream<Beat>& statuses, uint32_t count) {
+  Ram<Pair<Set>, kRows<Set>, Set, 0> factors;
+  Ram<Pair<Set>, kRows<Set>, Set, 1> c1;
   PQ_LOOP(load_secret_key)
-  for (unsigned i = 0; i < kRows<Set>; ++i) {
-    PQ_PIPELINE_OF(1, 12);
-    const Beat row = in.read();
-    PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
-      factors.store(half, i, Ring<Set>::factor_of(half_of(row, half)));
-    }
+  for (unsigned i = 0; i != kRows<Set>; ++i) {
+    PQ_PIPELINE_OF(1, kProductDepth + 2);
+    const Beat beat = in.read();
+    auto row = Pair<Set>::zero();
+    row.put(0, Ring<Set>::factor_of(low_half(beat)));
+    row.put(1, Ring<Set>::factor_of(high_half(beat)));
+    factors.store(i, row);
   }
   skip_beats(in, beats_of<layout::RingLweSecretKey>() - kRows<Set>);
   PQ_LOOP(unmask_blocks)
-  for (uint64_t block = 0; block < uint64_t{count} * Blocks; ++block) {
+  for (uint32_t block = 0; block != count * Blocks; ++block) {
+    if (Blocks == 1 ? block == 0 : block % Blocks == 0) runs.write(Blocks == 1 ? count : Blocks);
     BitUnpacker<2 * Set::kQBits> pairs;
-    bool in_range = true;
-    PQ_LOOP(multiply_c1)
-    for (unsigned i = 0; i < kRows<Set>; ++i) {
-      PQ_PIPELINE_OF(1, 14);
-      const uint64_t pair = pairs.read(in);
-      PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
-        products.store(
-            half, i,
-            Ring<Set>::multiply(checked_field<Set>(pair, half, in_range), factors.at(half, i)));
-      }
-    }
-    PQ_LOOP(add_c2)
-    for (unsigned i = 0; i < kRows<Set>; ++i) {
+    PQ_LOOP(store_c1)
+    for (unsigned i = 0; i != kRows<Set>; ++i) {
       PQ_PIPELINE;
-      const uint64_t pair = pairs.read(in);
-      Beat row = 0;
-      PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
-        const uint32_t product = products.at(half, i);
-        const uint32_t sum = product + checked_field<Set>(pair, half, in_range);
-        row |= Beat{reduce_once(sum, Set::kQ)} << (32 * half);
+      c1.store(i, Pair<Set>{pairs.read(in)});
+    }
+    bool in_range = true;
+    PQ_LOOP(unmask_rows)
+    for (unsigned i = 0; i != kRows<Set>; ++i) {
+      PQ_PIPELINE_OF(1, kProductDepth + kPlumbingDepth);
+      const Pair<Set> first = c1[i], second{pairs.read(in)}, factor = factors[i];
+      auto row = Pair<Set>::zero();
+      PQ_UNROLLED for (unsigned lane = 0; lane < 2; ++lane) {
+        const uint32_t product =
+            Ring<Set>::multiply(checked_field<Set>(first[lane], in_range), factor[lane]);
+        row.put(lane, reduce_once(product + checked_field<Set>(second[lane], in_range), Set::kQ));
       }
       spectra.write(row);
     }
     statuses.write(in_range ? layout::kOk : layout::kInvalid);
   }
-  InverseNtt<Ring<Set>>::flush(spectra);
+  runs.write(0);
 }
 
 // Writes a RingLweDecrypted.
 template <typename Set>
-void decode_blocks(Stream<Beat>& rows, Stream<Beat>& statuses, Stream<Beat>& out, uint32_t count) {
+void decode_blocks(Stream<Pair<Set>>& rows, Stream<Beat>& statuses, Stream<Beat>& out,
+                   uint32_t count) {
   PQ_LOOP(decode_blocks)
-  for (uint32_t item = 0; item < count; ++item) {
+  for (uint32_t item = 0; item != count; ++item) {
     const Beat status = statuses.read();
     BitPacker<2> packer;
     PQ_LOOP(decode_rows)
-    for (unsigned i = 0; i < kRows<Set>; ++i) {
-      PQ_PIPELINE;
-      const Beat row = rows.read();
+    for (unsigned i = 0; i != kRows<Set>; ++i) {
+      PQ_PIPELINE_OF(1, 4);
+      const Pair<Set> row = rows.read();
       Beat bits = 0;
-      PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
-        bits |= Beat{4 * half_of(row, half) - Set::kQ < 2 * Set::kQ} << half;
+      PQ_UNROLLED for (unsigned lane = 0; lane < 2; ++lane) {
+        bits |= Beat{4 * row[lane] - Set::kQ < 2 * Set::kQ} << lane;
       }
       packer.write(out, status == layout::kOk ? bits : 0);
     }
@@ -86,11 +84,12 @@ void decode_blocks(Stream<Beat>& rows, Stream<Beat>& statuses, Stream<Beat>& out
 template <typename Set>
 void decrypt_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   PQ_HLS(DATAFLOW);
-  Stream<Beat, 32> spectra("spectra");
-  Stream<Beat, 32> rows("rows");
+  Stream<Beat, 4> runs("runs");
+  Stream<Pair<Set>, 32> spectra("spectra");
+  Stream<Pair<Set>, 32> rows("rows");
   Stream<Beat, 8> statuses("statuses");
-  PQ_STAGE(unmask_blocks<Set, 1>(in, spectra, statuses, count));
-  PQ_STAGE(transform_polynomials<InverseNtt<Ring<Set>>>(spectra, rows, count));
+  PQ_STAGE(unmask_blocks<Set, 1>(in, runs, spectra, statuses, count));
+  PQ_STAGE(transform_rows<Ring<Set>, 2, NttDirection::kInverse>(runs, spectra, rows));
   PQ_STAGE(decode_blocks<Set>(rows, statuses, out, count));
   PQ_JOIN();
 }

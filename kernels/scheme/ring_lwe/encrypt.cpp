@@ -1,4 +1,4 @@
-// Ring-LWE encryption for the set PQ_SET, drawing noise on PQ_LANES Keccak cores.
+// Ring-LWE encryption for the set PQ_SET, drawing noise on PQ_LANES sponges.
 #include "kernels/scheme/ring_lwe/encrypt.hpp"
 
 #include "generated/ring_lwe_types.hpp"

@@ -1,5 +1,6 @@
 // The KEM over Ring-LWE (docs/ring-lwe.md). Decapsulation is decryption, then all of
-// encapsulation, then a comparison; no stream access in it depends on the verdict.
+// encapsulation, then a comparison; no stream access in it depends on the verdict. One sponge makes
+// an item's secrets and coins, beside those that draw its noise.
 #pragma once
 
 #include "kernels/scheme/ring_lwe/decrypt.hpp"
@@ -11,62 +12,75 @@ namespace ring_lwe {
 
 constexpr unsigned kKemBlocks = layout::kRingLweKemBlocks;
 constexpr unsigned kKemBeats = beats_of<layout::RingLweKemCiphertext>();
-constexpr unsigned kSeedPaddingBeats = beats_of<layout::RingLweSeed>() - kSeedBeats;
 
-PQ_INLINE void split_public_key(Stream<Beat>& in, Stream<Beat>& key, Stream<Beat>& digest) {
+using Seed = Registers<Beat, kSeedBeats>;
+
+PQ_INLINE void split_public_key(Stream<Beat>& in, Stream<Beat>& key, Seed& digest) {
   copy_beats(in, key, kSpectrumBeats);
-  copy_beats(in, digest, kSeedBeats);
+  read_beats(in, digest);
   skip_beats(in, beats_of<layout::RingLwePublicKey>() - kSpectrumBeats - kSeedBeats);
 }
 
-// For each m in `plain`: the shared secret, the coins, and m twice over as the blocks' message.
+// Reads m. Asks for the shared secret and the coins, and sends m twice over as the blocks' message.
 template <typename Set>
-void derive_seeds(Stream<Beat>& digest, Stream<Beat>& plain, Stream<Beat>& secrets,
-                  Stream<Beat>& seeds, Stream<Beat>& messages, uint32_t count) {
-  HashBuffer<1 + 2 * kSeedBeats> hash;
-  Seed key_digest;
-  read_beats(digest, key_digest);
-  PQ_LOOP(derive_seeds)
-  for (uint32_t item = 0; item < count; ++item) {
-    hash.store(0, domain<Set>(layout::kRingLweTagKemSeeds));
-    hash.load(plain, 1, kSeedBeats);
-    hash.put(1 + kSeedBeats, key_digest);
-    hash.send(messages, 1, kSeedBeats);
-    hash.send(messages, 1, kSeedBeats);
-    hash.shake256(8 * (1 + 2 * kSeedBeats), 2 * kSeedBeats);
-    hash.send(secrets, 0, kSeedBeats);
-    hash.send(seeds, kSeedBeats, kSeedBeats);
+PQ_INLINE void request_coins(Stream<Beat>& plain, const Seed& digest, Stream<Beat>& jobs,
+                             Stream<Beat>& messages) {
+  static_assert(2 * kKemBlocks * kPackedBeats<Set> == kKemBeats, "the set has no KEM");
+  Seed m;
+  read_beats(plain, m);
+  jobs.write(job_of(2 * kSeedBeats, 2 * kSeedBeats) | kFlushHash);
+  jobs.write(domain<Set>(layout::kRingLweTagKemSeeds));
+  PQ_LOOP(request_coins)
+  for (unsigned i = 0; i != 2 * kSeedBeats; ++i) {
+    PQ_PIPELINE;
+    const Beat bits = m.get(i % kSeedBeats), digested = digest.get(i % kSeedBeats);
+    jobs.write(i < kSeedBeats ? bits : digested);
+    messages.write(bits);
   }
 }
 
-template <typename Set, unsigned Lanes>
-void encapsulate(Stream<Beat>& key, Stream<Beat>& digest, Stream<Beat>& plain,
+// An item's hashes are `Secrets` secrets and then the coins.
+template <unsigned Secrets>
+void split_hashes(Stream<Beat>& hashes, Stream<Beat>& secrets, Stream<Beat>& coins,
+                  uint32_t count) {
+  PQ_LOOP(split_hashes)
+  for (uint32_t item = 0; item != count; ++item) {
+    copy_beats(hashes, secrets, Secrets * kSeedBeats);
+    copy_beats(hashes, coins, kSeedBeats);
+  }
+}
+
+template <typename Set, unsigned Lanes, unsigned Secrets>
+void encapsulate(Stream<Beat>& key, Stream<Beat>& requests, Stream<Beat>& messages,
                  Stream<Beat>& secrets, Stream<Beat>& ciphertexts, uint32_t count) {
-  static_assert(2 * kKemBlocks * kPackedBeats<Set> == kKemBeats, "the set has no KEM");
   PQ_HLS(DATAFLOW);
   constexpr layout::RingLweTag kTag = layout::kRingLweTagKemNoise;
-  Stream<Beat, 16> seeds("seeds");
-  Stream<Beat, 32> messages("messages");
-  PQ_STAGE(derive_seeds<Set>(digest, plain, secrets, seeds, messages, count));
-  PQ_STAGE(encrypt_blocks<Set, Lanes, kTag, kSeedBeats, kKemBlocks>(key, seeds, messages,
+  Stream<Beat, 16> hashes("hashes");
+  Stream<Beat, 16> coins("coins");
+  PQ_STAGE(hash_jobs(requests, hashes));
+  PQ_STAGE(split_hashes<Secrets>(hashes, secrets, coins, count));
+  PQ_STAGE(encrypt_blocks<Set, Lanes, kTag, kSeedBeats, kKemBlocks>(key, coins, messages,
                                                                     ciphertexts, count));
   PQ_JOIN();
 }
 
-inline void parse_encapsulations(Stream<Beat>& in, Stream<Beat>& key, Stream<Beat>& digest,
-                                 Stream<Beat>& plain, uint32_t count) {
+template <typename Set>
+void parse_encapsulations(Stream<Beat>& in, Stream<Beat>& key, Stream<Beat>& requests,
+                          Stream<Beat>& messages, uint32_t count) {
+  Seed digest;
   split_public_key(in, key, digest);
   PQ_LOOP(parse_encapsulations)
-  for (uint32_t item = 0; item < count; ++item) {
-    copy_beats(in, plain, kSeedBeats);
+  for (uint32_t item = 0; item != count; ++item) {
+    request_coins<Set>(in, digest, requests, messages);
     skip_beats(in, kSeedPaddingBeats);
   }
+  requests.write(kEndOfHashes);
 }
 
 inline void write_encapsulations(Stream<Beat>& secrets, Stream<Beat>& ciphertexts,
                                  Stream<Beat>& out, uint32_t count) {
   PQ_LOOP(write_encapsulations)
-  for (uint32_t item = 0; item < count; ++item) {
+  for (uint32_t item = 0; item != count; ++item) {
     copy_beats(ciphertexts, out, kKemBeats);
     copy_beats(secrets, out, kSeedBeats);
     write_zeros(out, kSeedPaddingBeats);
@@ -77,30 +91,34 @@ template <typename Set, unsigned Lanes>
 void encaps_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   PQ_HLS(DATAFLOW);
   Stream<Beat, 32> key("key");
-  Stream<Beat, kSeedBeats> digest("digest");
-  Stream<Beat, 16> plain("plain");
+  Stream<Beat, 16> requests("requests");
+  Stream<Beat, 32> messages("messages");
   Stream<Beat, 32> secrets("secrets");
   Stream<Beat, 32> ciphertexts("ciphertexts");
-  PQ_STAGE(parse_encapsulations(in, key, digest, plain, count));
-  PQ_STAGE(encapsulate<Set, Lanes>(key, digest, plain, secrets, ciphertexts, count));
+  PQ_STAGE(parse_encapsulations<Set>(in, key, requests, messages, count));
+  PQ_STAGE(encapsulate<Set, Lanes, 1>(key, requests, messages, secrets, ciphertexts, count));
   PQ_STAGE(write_encapsulations(secrets, ciphertexts, out, count));
   PQ_JOIN();
 }
 
-// `incoming` gets the secret key, and `kept` its rejection key; then both get the ciphertexts.
-inline void parse_ciphertexts(Stream<Beat>& in, Stream<Beat>& key, Stream<Beat>& digest,
-                              Stream<Beat>& incoming, Stream<Beat>& kept, uint32_t count) {
+// `incoming` gets the secret key, and `hashed` the digest and the rejection key. Then both get the
+// ciphertexts, as does `kept`.
+inline void parse_ciphertexts(Stream<Beat>& in, Stream<Beat>& key, Stream<Beat>& incoming,
+                              Stream<Beat>& hashed, Stream<Beat>& kept, uint32_t count) {
   constexpr unsigned kRestBeats = beats_of<layout::RingLweSecretKey>() - kSpectrumBeats;
+  Seed digest;
   split_public_key(in, key, digest);
+  write_beats(hashed, digest);
   copy_beats(in, incoming, kSpectrumBeats);
-  copy_beats(in, kept, kSeedBeats);
+  copy_beats(in, hashed, kSeedBeats);
   skip_beats(in, kRestBeats - kSeedBeats);
   write_zeros(incoming, kRestBeats);
   PQ_LOOP(copy_ciphertexts)
-  for (uint64_t i = 0; i < uint64_t{count} * kKemBeats; ++i) {
+  for (uint32_t i = 0; i != count * kKemBeats; ++i) {
     PQ_PIPELINE;
     const Beat beat = in.read();
     incoming.write(beat);
+    hashed.write(beat);
     kept.write(beat);
   }
 }
@@ -108,81 +126,80 @@ inline void parse_ciphertexts(Stream<Beat>& in, Stream<Beat>& key, Stream<Beat>&
 // Sums each bit's 16 distances from zero, and writes m. The statuses are dropped, since no
 // re-encryption can equal a coefficient that is out of range.
 template <typename Set>
-void decode_copies(Stream<Beat>& rows, Stream<Beat>& statuses, Stream<Beat>& plain,
+void decode_copies(Stream<Pair<Set>>& rows, Stream<Beat>& statuses, Stream<Beat>& plain,
                    uint32_t count) {
   constexpr unsigned kCopyRows = kRows<Set> / 2;
-  Banks<Uint<Set::kQBits + 3>, 2, kCopyRows, Set> sums;
+  using Sums = Row<Set::kQBits + 3, 2>;
+  Ram<Sums, kCopyRows, Set> sums;
   PQ_LOOP(decode_items)
-  for (uint32_t item = 0; item < count; ++item) {
+  for (uint32_t item = 0; item != count; ++item) {
     PQ_LOOP(decode_copies)
-    for (unsigned copy = 0; copy < 2 * kKemBlocks; ++copy) {
+    for (unsigned copy = 0; copy != 2 * kKemBlocks; ++copy) {
       if (copy % 2 == 0) statuses.read();
       PQ_LOOP(add_distances)
-      for (unsigned i = 0; i < kCopyRows; ++i) {
-        PQ_PIPELINE;
-        const Beat row = rows.read();
-        PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
-          const uint32_t w = half_of(row, half);
-          const uint32_t sum = sums.at(half, i);
-          sums.store(half, i, (copy == 0 ? 0 : sum) + smaller(w, Set::kQ - w));
+      for (unsigned i = 0; i != kCopyRows; ++i) {
+        PQ_PIPELINE_OF(1, 5);
+        const Pair<Set> w = rows.read();
+        const Sums before = sums[i];
+        auto after = Sums::zero();
+        PQ_UNROLLED for (unsigned lane = 0; lane < 2; ++lane) {
+          after.put(lane, (copy == 0 ? 0 : before[lane]) + smaller(w[lane], Set::kQ - w[lane]));
         }
+        sums.store(i, after);
       }
     }
     BitPacker<2> packer;
     PQ_LOOP(decide_bits)
-    for (unsigned i = 0; i < kCopyRows; ++i) {
-      PQ_PIPELINE;
+    for (unsigned i = 0; i != kCopyRows; ++i) {
+      PQ_PIPELINE_OF(1, 5);
+      const Sums total = sums[i];
       Beat bits = 0;
-      PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
-        const uint32_t sum = sums.at(half, i);
-        bits |= Beat{sum >= kKemBlocks * (Set::kQ / 2)} << half;
+      PQ_UNROLLED for (unsigned lane = 0; lane < 2; ++lane) {
+        bits |= Beat{total[lane] >= kKemBlocks * (Set::kQ / 2)} << lane;
       }
       packer.write(plain, bits);
     }
   }
 }
 
-// The sponge's port for the rejection secret, which hashes a domain, the rejection key and the kept
-// ciphertext. As it reads that, it compares it with the one that was encrypted again.
-struct RejectionPort {
-  Beat domain_beat;
-  unsigned position;
-  bool differs;
-
-  PQ_INLINE Beat read(bool wanted, const Seed& key, Stream<Beat>& kept, Stream<Beat>& again,
-                      Seed& /*secret*/) {
-    if (!wanted) return 0;
-    const unsigned at = position++;
-    if (at <= kSeedBeats) return at == 0 ? domain_beat : key.get(at - 1);
-    const Beat beat = kept.read();
-    differs |= beat != again.read();
-    return beat;
-  }
-
-  PQ_INLINE void write(Beat beat, const Seed& /*key*/, Stream<Beat>& /*kept*/,
-                       Stream<Beat>& /*again*/, Seed& secret) {
-    secret.set(position++ - (1 + kSeedBeats + kKemBeats), beat);
-  }
-};
-
+// Asks for each ciphertext's rejection secret while it is decrypted, and then for the hashes of m.
 template <typename Set>
-void choose_secrets(Stream<Beat>& kept, Stream<Beat>& secrets, Stream<Beat>& again,
-                    Stream<Beat>& out, uint32_t count) {
+void request_secrets(Stream<Beat>& hashed, Stream<Beat>& plain, Stream<Beat>& requests,
+                     Stream<Beat>& messages, uint32_t count) {
+  Seed digest;
   Seed rejection_key;
-  read_beats(kept, rejection_key);
+  read_beats(hashed, digest);
+  read_beats(hashed, rejection_key);
+  PQ_LOOP(request_secrets)
+  for (uint32_t item = 0; item != count; ++item) {
+    requests.write(job_of(kSeedBeats + kKemBeats, kSeedBeats));
+    requests.write(domain<Set>(layout::kRingLweTagRejection));
+    write_beats(requests, rejection_key);
+    copy_beats(hashed, requests, kKemBeats);
+    request_coins<Set>(plain, digest, requests, messages);
+  }
+  requests.write(kEndOfHashes);
+}
+
+// `secrets` brings the rejection secret, and then the shared one.
+inline void choose_secrets(Stream<Beat>& kept, Stream<Beat>& again, Stream<Beat>& secrets,
+                           Stream<Beat>& out, uint32_t count) {
   PQ_LOOP(choose_secrets)
-  for (uint32_t item = 0; item < count; ++item) {
-    Seed rejection;
-    RejectionPort port{domain<Set>(layout::kRingLweTagRejection), 0, false};
-    KeccakState state;
-    state.fill(0);
-    run_sponge(state, {kShake256RateBeats, layout::kShakeSuffix}, 8 * (1 + kSeedBeats + kKemBeats),
-               kSeedBeats, port, rejection_key, kept, again, rejection);
-    PQ_LOOP(write_secret)
-    for (unsigned i = 0; i < kSeedBeats; ++i) {
+  for (uint32_t item = 0; item != count; ++item) {
+    Beat differences = 0;
+    PQ_LOOP(compare_ciphertexts)
+    for (unsigned i = 0; i != kKemBeats; ++i) {
       PQ_PIPELINE;
-      const Beat accepted = secrets.read();
-      out.write(port.differs ? rejection.get(i) : accepted);
+      const Beat given = kept.read();
+      differences |= given ^ again.read();
+    }
+    Seed rejection;
+    read_beats(secrets, rejection);
+    PQ_LOOP(write_secret)
+    for (unsigned i = 0; i != kSeedBeats; ++i) {
+      PQ_PIPELINE;
+      const Beat accepted = secrets.read(), rejected = rejection.get(i);
+      out.write(differences != 0 ? rejected : accepted);
     }
     write_zeros(out, kSeedPaddingBeats);
   }
@@ -192,22 +209,26 @@ template <typename Set, unsigned Lanes>
 void decaps_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   PQ_HLS(DATAFLOW);
   Stream<Beat, 32> key("key");
-  Stream<Beat, kSeedBeats> digest("digest");
-  Stream<Beat, 32> incoming("incoming");
-  // Each of the two NTTs holds an item's end until the next item comes, so this needs over two.
-  Stream<Beat, 4 * kKemBeats> kept("kept");
-  Stream<Beat, 32> spectra("spectra");
-  Stream<Beat, 32> rows("rows");
+  Stream<Beat, 64> incoming("incoming");
+  Stream<Beat, 64> hashed("hashed");
+  // An item's encryption ends only once the next is decrypted, so this needs over two.
+  Stream<Beat, 3 * kKemBeats> kept("kept");
+  Stream<Beat, 4> runs("runs");
+  Stream<Pair<Set>, 32> spectra("spectra");
+  Stream<Pair<Set>, 32> rows("rows");
   Stream<Beat, 8> statuses("statuses");
   Stream<Beat, 16> plain("plain");
+  Stream<Beat, 32> requests("requests");
+  Stream<Beat, 32> messages("messages");
   Stream<Beat, 32> secrets("secrets");
-  Stream<Beat, 2 * kPackedBeats<Set>> again("again");
-  PQ_STAGE(parse_ciphertexts(in, key, digest, incoming, kept, count));
-  PQ_STAGE(unmask_blocks<Set, kKemBlocks>(incoming, spectra, statuses, count));
-  PQ_STAGE(transform_polynomials<InverseNtt<Ring<Set>>, kKemBlocks>(spectra, rows, count));
+  Stream<Beat, 32> again("again");
+  PQ_STAGE(parse_ciphertexts(in, key, incoming, hashed, kept, count));
+  PQ_STAGE(unmask_blocks<Set, kKemBlocks>(incoming, runs, spectra, statuses, count));
+  PQ_STAGE(transform_rows<Ring<Set>, 2, NttDirection::kInverse>(runs, spectra, rows));
   PQ_STAGE(decode_copies<Set>(rows, statuses, plain, count));
-  PQ_STAGE(encapsulate<Set, Lanes>(key, digest, plain, secrets, again, count));
-  PQ_STAGE(choose_secrets<Set>(kept, secrets, again, out, count));
+  PQ_STAGE(request_secrets<Set>(hashed, plain, requests, messages, count));
+  PQ_STAGE(encapsulate<Set, Lanes, 2>(key, requests, messages, secrets, again, count));
+  PQ_STAGE(choose_secrets(kept, again, secrets, out, count));
   PQ_JOIN();
 }
 

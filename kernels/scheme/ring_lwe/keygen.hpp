@@ -1,153 +1,211 @@
-// Ring-LWE key generation (docs/ring-lwe.md): draw_keys → NTT → assemble_keys.
+// Ring-LWE key generation (docs/ring-lwe.md):
+//   draw_keys → NTT → assemble_keys
+//       └─ sift_ring ──────┘
 #pragma once
 
-#include "kernels/sampler/constant_cdt.hpp"
-#include "kernels/scheme/ring_lwe/common.hpp"
+#include "kernels/scheme/ring_lwe/noise.hpp"
 
 namespace pqaccel {
 namespace kernel {
 namespace ring_lwe {
 
-// One Keccak core, and the polynomials that it draws.
+// A key's hashes, in order. The noise of r1 and r2 comes again for each draw.
+enum KeyHash : unsigned { kSeedsHash, kRingHash, kNoiseHash };
+
+// Where a key's seeds lie: the three that its secret key gives, and that key.
+enum KeySeed : unsigned { kRingSeed, kNoiseSeed, kRejectionKey, kSecretKey, kKeySeeds };
+
+// Hashes a domain and a seed. The ring's words go to a stream, and all others to a RAM.
+template <typename Set>
+struct KeyPort {
+  // The last word is a spare, for the rounds that give nothing.
+  using Words = Ram<Beat, kNoiseBeats<Set> + 1, KeyPort, 0>;
+
+  PQ_INLINE Beat read(bool /*wanted*/, unsigned index, Words& /*words*/, Stream<Beat>& /*ring*/) {
+    return input.get(smaller(index, kSeedBeats));
+  }
+
+  PQ_INLINE void write(bool valid, unsigned /*index*/, unsigned hash, Beat beat, Words& words,
+                       Stream<Beat>& ring) {
+    write_if(all_of(valid, hash == kRingHash), ring, beat);
+    words.store(valid ? position : kNoiseBeats<Set>, beat);
+    position += valid ? 1 : 0;
+  }
+
+  Registers<Beat, 1 + kSeedBeats> input;
+  unsigned position = 0;
+};
+
+// A key's chain of hashes on one sponge, and the secrets that they give.
 template <typename Set>
 class KeyDrawer {
  public:
-  PQ_INLINE void expand(layout::RingLweTag tag, uint32_t index, const Seed& seed, unsigned beats) {
-    hash_.store(0, domain<Set>(tag, index));
-    hash_.put(1, seed);
-    hash_.shake256(8 * (1 + kSeedBeats), beats);
+  PQ_INLINE void read_secret_key(Stream<Beat>& in) {
+    load_range(in, seeds_, kSecretKey * kSeedBeats, kSeedBeats);
   }
 
-  PQ_INLINE void take_seed(unsigned which, Seed& seed) const {
-    hash_.take(which * kSeedBeats, seed);
-  }
-
-  // Draws r1 or r2, and returns its squared length.
-  PQ_INLINE uint32_t draw_secret(const Seed& noise_seed, unsigned draw, unsigned which) {
-    expand(layout::kRingLweTagKeyNoise, 2 * draw + which, noise_seed, kBitBeats<Set> + Set::kN);
-    uint32_t squares = 0;
-    PQ_LOOP(sample_secret)
-    for (unsigned i = 0; i < Set::kN; ++i) {
+  // Makes hash number `step` of the key. Each call site is a copy of the sponge.
+  PQ_INLINE void hash(unsigned step, Stream<Beat>& ring) {
+    const bool seeds = step == kSeedsHash, noise = step >= kNoiseHash;
+    port_.input[0] = noise   ? domain<Set>(layout::kRingLweTagKeyNoise, step - kNoiseHash)
+                     : seeds ? domain<Set>(layout::kRingLweTagSeeds)
+                             : domain<Set>(layout::kRingLweTagRing);
+    const unsigned seed = noise ? kNoiseSeed : seeds ? kSecretKey : kRingSeed;
+    PQ_LOOP(choose_seed)
+    for (unsigned i = 0; i != kSeedBeats; ++i) {
       PQ_PIPELINE;
-      const int32_t magnitude = constant_cdt_magnitude<Set>(hash_[kBitBeats<Set> + i]);
-      const bool negative = (hash_[i / 64] >> (i % 64)) % 2 != 0;
-      secrets_.store(which * Set::kN + i, lift(negative ? -magnitude : magnitude, Set::kQ));
-      squares += magnitude * magnitude;
+      port_.input.set(1 + i, seeds_[seed * kSeedBeats + i]);
+    }
+    port_.position = 0;
+    const unsigned beats = noise ? kNoiseBeats<Set> : seeds ? kSecretKey * kSeedBeats : Set::kN / 2;
+    HashBlocks blocks;
+    blocks.start(job_of(kSeedBeats, beats), step);
+    PQ_LOOP(hash_key_blocks)
+    while (port_.position != beats) sponge_.turn(blocks.next(), port_, words_, ring);
+  }
+
+  PQ_INLINE void keep_seeds() {
+    PQ_LOOP(keep_seeds)
+    for (unsigned i = 0; i != kSecretKey * kSeedBeats; ++i) {
+      PQ_PIPELINE;
+      seeds_.store(i, words_[i]);
+    }
+  }
+
+  // Samples r1 or r2 from the last hash, and returns its squared length.
+  PQ_INLINE uint32_t sample_secret(unsigned which) {
+    uint32_t squares = 0, previous = 0;
+    PQ_LOOP(sample_secret)
+    for (unsigned i = 0; i != Set::kN; ++i) {
+      PQ_PIPELINE_OF(1, kConstantCdtDepth + 7);
+      const Uint<bit_length(Set::kCdtEntries)> magnitude =
+          constant_cdt_magnitude<Set>(words_[kBitBeats<Set> + i]);
+      const uint32_t residue = signed_residue<Set>(magnitude, (words_[i / 64] >> i % 64) % 2 != 0);
+      auto row = Pair<Set>::zero();
+      row.put(0, previous);
+      row.put(1, residue);
+      secrets_.store(which * kRows<Set> + i / 2, row);  // which an odd i makes right
+      previous = residue;
+      squares += static_cast<uint32_t>(magnitude * magnitude);
     }
     return squares;
   }
 
-  // The rows of r1 and then of r2, or as many zeros.
-  PQ_INLINE void send_secrets(bool found, Stream<Beat>& rows) const {
-    PQ_LOOP(send_secrets)
-    for (unsigned i = 0; i < 2 * kRows<Set>; ++i) {
+  // The ring seed and the rejection key, and the rows of r1 and r2; or as many zeros.
+  PQ_INLINE void send(bool found, Stream<Beat>& parts, Stream<Pair<Set>>& rows) const {
+    PQ_LOOP(send_seeds)
+    for (unsigned i = 0; i != 2 * kSeedBeats; ++i) {
       PQ_PIPELINE;
-      const Beat row = join_halves(secrets_[2 * i], secrets_[2 * i + 1]);
-      rows.write(found ? row : 0);
+      const unsigned seed = i < kSeedBeats ? kRingSeed : kRejectionKey;
+      parts.write(seeds_[seed * kSeedBeats + i % kSeedBeats] & -Beat{found});
     }
-  }
-
-  // The rows of a's spectrum.
-  PQ_INLINE void send_ring(const Seed& ring_seed, Stream<Beat>& out) {
-    expand(layout::kRingLweTagRing, 0, ring_seed, Set::kN / 2);
-    BitPacker<32> packer;
-    unsigned kept = 0;
-    PQ_LOOP(sample_ring)
-    for (unsigned i = 0; kept < Set::kN; ++i) {
+    PQ_LOOP(send_secrets)
+    for (unsigned i = 0; i != 2 * kRows<Set>; ++i) {
       PQ_PIPELINE;
-      const Beat word = i < 2 * Set::kN ? hash_[i / 4] >> (16 * (i % 4)) : 0;
-      const uint32_t candidate = word & low_mask(Set::kQBits);
-      if (candidate < Set::kQ) {
-        packer.write(out, candidate);
-        ++kept;
-      }
+      const uint32_t packed = secrets_[i].packed;
+      rows.write(Pair<Set>{found ? packed : 0});
     }
   }
 
  private:
-  HashBuffer<kBitBeats<Set> + Set::kN> hash_;
-  Ram<Uint<Set::kQBits>, 2 * Set::kN, KeyDrawer> secrets_;
+  Sponge<kShake256RateBeats> sponge_;
+  KeyPort<Set> port_;
+  typename KeyPort<Set>::Words words_;
+  Ram<Beat, kKeySeeds * kSeedBeats, KeyDrawer, 0> seeds_;
+  Ram<Pair<Set>, 2 * kRows<Set>, KeyDrawer, 1> secrets_;
 };
 
-// `parts` gets, for each item, whether a draw was short enough, the ring seed, the rejection key
-// and the rows of a.
+// `parts` gets, for each item, whether a draw was short enough, the ring seed and the rejection
+// key. Each key is a run of the NTT.
 template <typename Set>
-void draw_keys(Stream<Beat>& in, Stream<Beat>& rows, Stream<Beat>& parts, uint32_t count) {
+void draw_keys(Stream<Beat>& in, Stream<Beat>& ring, Stream<Beat>& parts, Stream<Beat>& runs,
+               Stream<Pair<Set>>& rows, uint32_t count) {
   KeyDrawer<Set> drawer;
   skip_beats(in, beats_of<layout::RingLweKeygenShared>());
   PQ_LOOP(draw_keys)
-  for (uint32_t item = 0; item < count; ++item) {
-    Seed ring_seed;
-    Seed noise_seed;
-    Seed rejection_key;
-    Seed secret_key;
-    read_beats(in, secret_key);
-    skip_beats(in, beats_of<layout::RingLweSeed>() - kSeedBeats);
-    drawer.expand(layout::kRingLweTagSeeds, 0, secret_key, 3 * kSeedBeats);
-    drawer.take_seed(0, ring_seed);
-    drawer.take_seed(1, noise_seed);
-    drawer.take_seed(2, rejection_key);
-
+  for (uint32_t item = 0; item != count; ++item) {
+    drawer.read_secret_key(in);
+    skip_beats(in, kSeedPaddingBeats);
     bool found = false;
-    PQ_LOOP(redraw_secrets)
-    for (unsigned draw = 0; !found && draw < layout::kRingLweMaxDraws; ++draw) {
-      uint32_t squares = 0;
-      PQ_LOOP(draw_both)
-      for (unsigned which = 0; which < 2; ++which) {
-        squares += drawer.draw_secret(noise_seed, draw, which);
+    uint32_t squares = 0;
+    PQ_LOOP(draw_key)
+    for (unsigned step = 0; all_of(!found, step != kNoiseHash + 2 * layout::kRingLweMaxDraws);
+         ++step) {
+      drawer.hash(step, ring);
+      if (step == kSeedsHash) drawer.keep_seeds();
+      if (step >= kNoiseHash) {
+        const unsigned which = (step - kNoiseHash) % 2;
+        squares = (which == 0 ? 0 : squares) + drawer.sample_secret(which);
+        found = all_of(which == 1, squares <= Set::kNormCap);
       }
-      found = squares <= Set::kNormCap;
-    }
-    if (!found) {
-      ring_seed.fill(0);
-      rejection_key.fill(0);
     }
     parts.write(found ? layout::kOk : layout::kGaveUp);
-    write_beats(parts, ring_seed);
-    write_beats(parts, rejection_key);
-    drawer.send_ring(ring_seed, parts);
-    drawer.send_secrets(found, rows);
+    runs.write(2);
+    drawer.send(found, parts, rows);
   }
-  ForwardNtt<Ring<Set>>::flush(rows);
+  runs.write(0);
+}
+
+// The rows of a's spectrum, from 2n candidates and then n zeros.
+template <typename Set>
+void sift_ring(Stream<Beat>& words, Stream<Pair<Set>>& ring, uint32_t count) {
+  PQ_LOOP(sift_rings)
+  for (uint32_t item = 0; item != count; ++item) {
+    Beat held = 0;
+    uint32_t kept = 0, previous = 0;
+    PQ_LOOP(sift_ring)
+    for (unsigned i = 0; i != 3 * Set::kN; ++i) {
+      PQ_PIPELINE_OF(1, 5);
+      const bool reads = all_of(i % 4 == 0, i < 2 * Set::kN);
+      const Beat fresh = read_if(reads, words);
+      held = reads ? fresh : held >> 16;
+      const uint32_t candidate = held & low_mask(Set::kQBits);
+      const bool takes = all_of(candidate < Set::kQ, kept != Set::kN);
+      auto row = Pair<Set>::zero();
+      row.put(0, previous);
+      row.put(1, candidate);
+      write_if(all_of(takes, kept % 2 != 0), ring, row);
+      previous = takes ? candidate : previous;
+      kept += takes ? 1 : 0;
+    }
+  }
 }
 
 // Writes a RingLweKeyPair. Without secrets the spectra are zero, and so is all that is made of
 // them.
 template <typename Set>
-void assemble_keys(Stream<Beat>& parts, Stream<Beat>& spectra, Stream<Beat>& out, uint32_t count) {
+void assemble_keys(Stream<Beat>& parts, Stream<Pair<Set>>& ring, Stream<Pair<Set>>& spectra,
+                   Stream<Beat>& out, uint32_t count) {
   constexpr unsigned kPublicBeats = sizeof(layout::RingLweKeyPair::public_key) / 8;
-  Ram<Beat, kRows<Set>, Set, 0> r1;
-  Ram<Beat, kRows<Set>, Set, 1> r2;
+  Ram<Pair<Set>, kRows<Set>, Set, 0> r1;
+  Ram<Pair<Set>, kRows<Set>, Set, 1> r2;
   PQ_LOOP(assemble_keys)
-  for (uint32_t item = 0; item < count; ++item) {
+  for (uint32_t item = 0; item != count; ++item) {
     const Beat status = parts.read();
     copy_beats(parts, out, kSeedBeats);
-    Seed rejection_key;
-    read_beats(parts, rejection_key);
     load_range(spectra, r1, 0, kRows<Set>);
     BitPacker<2 * Set::kQBits> packer;
     PQ_LOOP(write_p)
-    for (unsigned i = 0; i < kRows<Set>; ++i) {
-      PQ_PIPELINE_OF(1, 14);
-      const Beat a = parts.read();
-      const Beat secret = spectra.read();
+    for (unsigned i = 0; i != kRows<Set>; ++i) {
+      PQ_PIPELINE_OF(1, 2 * kProductDepth + kPlumbingDepth);
+      const Pair<Set> a = ring.read(), secret = spectra.read(), error = r1[i];
       r2.store(i, secret);
-      Beat pair = 0;
-      PQ_UNROLLED for (unsigned half = 0; half < 2; ++half) {
-        const uint32_t product =
-            Ring<Set>::multiply(half_of(secret, half), Ring<Set>::factor_of(half_of(a, half)));
-        const uint32_t p = lift(static_cast<int32_t>(half_of(r1[i], half) - product), Set::kQ);
-        pair |= Beat{p} << (Set::kQBits * half);
+      auto row = Pair<Set>::zero();
+      PQ_UNROLLED for (unsigned lane = 0; lane < 2; ++lane) {
+        const uint32_t product = Ring<Set>::multiply(secret[lane], Ring<Set>::factor_of(a[lane]));
+        row.put(lane, lift(static_cast<int32_t>(error[lane] - product), Set::kQ));
       }
-      packer.write(out, pair);
+      packer.write(out, row.packed);
     }
     write_zeros(out, kPublicBeats - kSeedBeats - kPackedBeats<Set>);
     PQ_LOOP(write_r2)
-    for (unsigned i = 0; i < kSpectrumBeats; ++i) {
+    for (unsigned i = 0; i != kRows<Set>; ++i) {
       PQ_PIPELINE;
-      out.write(i < kRows<Set> ? r2[i] : 0);
+      const Pair<Set> row = r2[i];
+      out.write(join_halves(row[0], row[1]));
     }
-    write_beats(out, rejection_key);
+    write_zeros(out, kSpectrumBeats - kRows<Set>);
+    copy_beats(parts, out, kSeedBeats);
     write_zeros(out, beats_of<layout::RingLweSecretKey>() - kSpectrumBeats - kSeedBeats);
     write_status(out, status);
   }
@@ -156,13 +214,16 @@ void assemble_keys(Stream<Beat>& parts, Stream<Beat>& spectra, Stream<Beat>& out
 template <typename Set>
 void keygen_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   PQ_HLS(DATAFLOW);
-  Stream<Beat, 32> rows("rows");
-  Stream<Beat, 32> spectra("spectra");
-  // A key's spectra end only when the next key's secrets enter the NTT.
-  Stream<Beat, 4 * kRows<Set>> parts("parts");
-  PQ_STAGE(draw_keys<Set>(in, rows, parts, count));
-  PQ_STAGE(transform_polynomials<ForwardNtt<Ring<Set>>, 2>(rows, spectra, count));
-  PQ_STAGE(assemble_keys<Set>(parts, spectra, out, count));
+  Stream<Beat, Set::kN / 2> words("words");
+  Stream<Pair<Set>, 2 * kRows<Set>> ring("ring");
+  Stream<Beat, 32> parts("parts");
+  Stream<Beat, 4> runs("runs");
+  Stream<Pair<Set>, 32> rows("rows");
+  Stream<Pair<Set>, 32> spectra("spectra");
+  PQ_STAGE(draw_keys<Set>(in, words, parts, runs, rows, count));
+  PQ_STAGE(sift_ring<Set>(words, ring, count));
+  PQ_STAGE(transform_rows<Ring<Set>, 2, NttDirection::kForward>(runs, rows, spectra));
+  PQ_STAGE(assemble_keys<Set>(parts, ring, spectra, out, count));
   PQ_JOIN();
 }
 

@@ -8,88 +8,125 @@ namespace pqaccel {
 namespace kernel {
 namespace ring_lwe {
 
-PQ_INLINE bool is_sampling_round(unsigned round) { return round - 1 < kShake256RateBeats; }
-
-// A Keccak core that never rests: each block is copied aside in round 0 of the permutation that
-// makes the next, and sampled in rounds 1 to 17.
 template <typename Set>
-class NoiseLane {
- public:
-  template <unsigned Beats>
-  PQ_INLINE void start(Beat domain_beat, const Registers<Beat, Beats>& seed) {
-    start_shake256(state_, domain_beat, seed);
-    block_.fill(0);
-    signs_.fill(0);
-    latest_ = 0;
-  }
+constexpr unsigned kNoiseBeats = kBitBeats<Set> + Set::kN;  // signs, then a word a coefficient
 
-  // One round. `word` is the position in the stream, which is below zero, wrapped, in the first
-  // permutation. Returns the two latest coefficients, a signed byte each.
-  PQ_INLINE uint32_t step(unsigned round, uint64_t round_constant, unsigned word) {
-    const Beat uniform = block_.get(is_sampling_round(round) ? round - 1 : 0);
-    const unsigned degree = (word - kBitBeats<Set>) % Set::kN;
-    const bool negative = (signs_.get(degree / 64) >> degree % 64) % 2 != 0;
-    const uint32_t magnitude = constant_cdt_magnitude<Set>(uniform);
-    const uint32_t sample = (negative ? -magnitude : magnitude) & 255;
-    const uint32_t pair = latest_ | sample << 8;
-    latest_ = is_sampling_round(round) ? sample : latest_;
-    PQ_UNROLLED for (unsigned i = 0; i < kBitBeats<Set>; ++i) {
-      signs_[i] = word == 0 ? block_[i] : signs_[i];
-    }
-    PQ_UNROLLED for (unsigned i = 0; i < kShake256RateBeats; ++i) {
-      block_[i] = round == 0 ? state_[i] : block_[i];
-    }
-    keccak_round(state_, round_constant);
-    return pair;
-  }
+template <typename Set>
+PQ_INLINE uint32_t signed_residue(uint32_t magnitude, bool negative) {
+  return all_of(negative, magnitude != 0) ? Set::kQ - magnitude : magnitude;
+}
 
- private:
-  KeccakState state_;
-  Registers<Beat, kShake256RateBeats> block_;
-  Registers<Beat, kBitBeats<Set>> signs_;
-  uint32_t latest_;
-};
-
-// A stage. For each seed of `SeedBeats` beats, draws e1, e2 and e3 of `Blocks` blocks, `Lanes`
-// polynomials at a time. A beat of `samples` has 16 bits of each lane: a row of signed bytes.
-template <typename Set, unsigned Lanes, layout::RingLweTag Tag, unsigned SeedBeats, unsigned Blocks>
-void draw_noise(Stream<Beat>& seeds, Stream<Beat>& samples, uint32_t count) {
-  static_assert(Lanes == 1 || Lanes == 3, "the lanes divide a block's three polynomials");
-  constexpr unsigned kWords = kBitBeats<Set> + Set::kN;
-  constexpr unsigned kPermutations = divide_up(kWords, kShake256RateBeats);
-  constexpr unsigned kCycles =
-      kPermutations * kKeccakRounds + 1 + kWords - (kPermutations - 1) * kShake256RateBeats;
-  PQ_LOOP(noise_items)
-  for (uint32_t item = 0; item < count; ++item) {
-    Registers<Beat, SeedBeats> seed;
+// For each seed, the jobs of `PerItem` polynomials.
+template <typename Set, layout::RingLweTag Tag, unsigned SeedBeats, unsigned PerItem>
+void request_noise(Stream<Beat>& seeds, Stream<Beat>& jobs, uint32_t count) {
+  Registers<Beat, SeedBeats> seed;
+  PQ_LOOP(request_items)
+  for (uint32_t item = 0; item != count; ++item) {
     read_beats(seeds, seed);
-    PQ_LOOP(noise_polynomials)
-    for (unsigned first = 0; first < 3 * Blocks; first += Lanes) {
-      Registers<NoiseLane<Set>, Lanes> lanes;
-      PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
-        PQ_HLS(UNROLL);
-        lanes[lane].start(domain<Set>(Tag, first + lane), seed);
-      }
-      unsigned round = 0;
-      uint8_t lfsr = 1;
-      unsigned word = -kShake256RateBeats;
-      PQ_LOOP(noise_rounds)
-      for (unsigned cycle = 0; cycle < kCycles; ++cycle) {
-        PQ_PIPELINE;
-        const uint64_t constant = next_round_constant(lfsr);
-        Beat rows = 0;
-        PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
-          rows |= Beat{lanes[lane].step(round, constant, word)} << (16 * lane);
-        }
-        const bool squeezes = is_sampling_round(round);
-        write_if(all_of(squeezes, word - kBitBeats<Set> < Set::kN, word % 2 != 0), samples, rows);
-        word += squeezes ? 1 : 0;
-        lfsr = round + 1 == kKeccakRounds ? 1 : lfsr;
-        round = round + 1 == kKeccakRounds ? 0 : round + 1;
-      }
+    PQ_LOOP(request_polynomials)
+    for (unsigned index = 0; index != PerItem; ++index) {
+      jobs.write(job_of(SeedBeats, kNoiseBeats<Set>));
+      jobs.write(domain<Set>(Tag, index));
+      write_beats(jobs, seed);
+    }
+  }
+  jobs.write(kEndOfHashes);
+}
+
+template <typename Set, unsigned PerItem>
+void sample_noise(Stream<Beat>& words, Stream<Pair<Set>>& noise, uint32_t count) {
+  Registers<Beat, kBitBeats<Set>> signs;
+  PQ_LOOP(sample_polynomials)
+  for (uint32_t polynomial = 0; polynomial != count * PerItem; ++polynomial) {
+    read_beats(words, signs);
+    uint32_t previous = 0;
+    PQ_LOOP(sample_coefficients)
+    for (unsigned i = 0; i != Set::kN; ++i) {
+      PQ_PIPELINE_OF(1, kConstantCdtDepth + 3);
+      const uint32_t residue = signed_residue<Set>(constant_cdt_magnitude<Set>(words.read()),
+                                                   (signs.get(i / 64) >> i % 64) % 2 != 0);
+      auto row = Pair<Set>::zero();
+      row.put(0, previous);
+      row.put(1, residue);
+      write_if(i % 2 != 0, noise, row);
+      previous = residue;
     }
   }
 }
+
+// Deals each block's three jobs to three sponges.
+template <unsigned SeedBeats, unsigned Blocks>
+void deal_jobs(Stream<Beat>& jobs, Stream<Beat>& e1, Stream<Beat>& e2, Stream<Beat>& e3,
+               uint32_t count) {
+  constexpr unsigned kJobBeats = 2 + SeedBeats;
+  PQ_LOOP(deal_blocks)
+  for (uint32_t block = 0; block != count * Blocks; ++block) {
+    copy_beats(jobs, e1, kJobBeats);
+    copy_beats(jobs, e2, kJobBeats);
+    copy_beats(jobs, e3, kJobBeats);
+  }
+  const Beat end = jobs.read();
+  e1.write(end);
+  e2.write(end);
+  e3.write(end);
+}
+
+template <typename Set, unsigned Blocks>
+void gather_noise(Stream<Pair<Set>>& e1, Stream<Pair<Set>>& e2, Stream<Pair<Set>>& e3,
+                  Stream<Pair<Set>>& noise, uint32_t count) {
+  PQ_LOOP(gather_blocks)
+  for (uint32_t block = 0; block != count * Blocks; ++block) {
+    PQ_LOOP(gather_rows)
+    for (unsigned i = 0; i != 3 * kRows<Set>; ++i) {
+      PQ_PIPELINE;
+      const unsigned lane = i / kRows<Set>;
+      const auto first = read_if(lane == 0, e1).packed;
+      const auto second = read_if(lane == 1, e2).packed;
+      const auto third = read_if(lane == 2, e3).packed;
+      noise.write(Pair<Set>{lane == 0 ? first : lane == 1 ? second : third});
+    }
+  }
+}
+
+// Turns the jobs of request_noise into e1, e2 and e3 of each block, on `Sponges` sponges.
+template <typename Set, unsigned Sponges, unsigned SeedBeats, unsigned Blocks>
+struct Noise {
+  static_assert(Sponges == 1, "one sponge draws a block's three polynomials, or three do");
+
+  static void draw(Stream<Beat>& jobs, Stream<Pair<Set>>& noise, uint32_t count) {
+    PQ_HLS(DATAFLOW);
+    Stream<Beat, 32> words("words");
+    PQ_STAGE(hash_jobs(jobs, words));
+    PQ_STAGE(sample_noise<Set, 3 * Blocks>(words, noise, count));
+    PQ_JOIN();
+  }
+};
+
+template <typename Set, unsigned SeedBeats, unsigned Blocks>
+struct Noise<Set, 3, SeedBeats, Blocks> {
+  static void draw(Stream<Beat>& jobs, Stream<Pair<Set>>& noise, uint32_t count) {
+    PQ_HLS(DATAFLOW);
+    Stream<Beat, 32> jobs1("jobs1");
+    Stream<Beat, 32> jobs2("jobs2");
+    Stream<Beat, 32> jobs3("jobs3");
+    Stream<Beat, 32> words1("words1");
+    Stream<Beat, 32> words2("words2");
+    Stream<Beat, 32> words3("words3");
+    // Each holds what is drawn while the other two are gathered.
+    Stream<Pair<Set>, kRows<Set>> e1("e1");
+    Stream<Pair<Set>, kRows<Set>> e2("e2");
+    Stream<Pair<Set>, kRows<Set>> e3("e3");
+    PQ_STAGE(deal_jobs<SeedBeats, Blocks>(jobs, jobs1, jobs2, jobs3, count));
+    PQ_STAGE(hash_jobs(jobs1, words1));
+    PQ_STAGE(hash_jobs(jobs2, words2));
+    PQ_STAGE(hash_jobs(jobs3, words3));
+    PQ_STAGE(sample_noise<Set, Blocks>(words1, e1, count));
+    PQ_STAGE(sample_noise<Set, Blocks>(words2, e2, count));
+    PQ_STAGE(sample_noise<Set, Blocks>(words3, e3, count));
+    PQ_STAGE(gather_noise<Set, Blocks>(e1, e2, e3, noise, count));
+    PQ_JOIN();
+  }
+};
 
 }  // namespace ring_lwe
 }  // namespace kernel
