@@ -24,3 +24,6 @@ foreach(file IN LISTS design_files)
     add_dependencies(tests cycles_${scheme})
   endif()
 endforeach()
+
+# `make rtl` compiles this itself. The target is for clang-tidy.
+add_library(pqaccel_rtl_join OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/rtl/join.cpp)

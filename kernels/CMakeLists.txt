@@ -3,6 +3,3 @@ add_library(pqaccel_kernel_sim STATIC hls/simulation.cpp)
 add_library(pqaccel::kernels ALIAS pqaccel_kernel_sim)
 target_link_libraries(pqaccel_kernel_sim PRIVATE Boost::context)
 target_compile_options(pqaccel_kernel_sim INTERFACE -Wno-unknown-pragmas -Wno-unused-label)
-
-# The open flow's vector programs, which need none of the test packages.
-add_subdirectory(${PROJECT_SOURCE_DIR}/rtl ${PROJECT_BINARY_DIR}/rtl)

@@ -3,20 +3,18 @@ RTL_CACHE ?= $(BUILD)/rtl/cache
 AREA ?= 1
 
 rtl_flow = -m pqaccel_dev.rtl --build=$(call shell_word,$(BUILD))
-rtl_options = --designs=$(call shell_word,$(value DESIGNS)) --cache=$(call shell_word,$(RTL_CACHE)) \
-  --area=$(call shell_word,$(AREA))
 
 .PHONY: rtl tables figures
 
-rtl: | venv ## Measure cycles and area through Bambu, Verilator and Yosys: DESIGNS= AREA=0 RTL_CACHE=
+rtl: configure ## Measure cores through Bambu, Verilator and Yosys: DESIGNS= STAGE= HEADER= DEPTHS= AREA=0
 	@if command -v bambu > /dev/null; then tools/install-packages.sh rtl; fi
-	@$(PYTHON) $(rtl_flow) check $(rtl_options)
-	+@$(MAKE) --no-print-directory configure
-	@cmake --build $(call shell_word,$(BUILD)) --parallel $(JOBS) --target pqaccel_rtl_vectors
-	@$(PYTHON) $(rtl_flow) measure $(rtl_options)
+	@$(PYTHON) $(rtl_flow) measure --jobs=$(JOBS) --cache=$(call shell_word,$(RTL_CACHE)) \
+	  --designs=$(call shell_word,$(value DESIGNS)) --depths=$(call shell_word,$(value DEPTHS)) \
+	  --stage=$(call shell_word,$(value STAGE)) --header=$(call shell_word,$(value HEADER)) \
+	  --area=$(call shell_word,$(AREA))
 
-tables: | venv ## Write the thesis's Tables 5.4 and 5.5 as CSV, with our figures beside its own
+tables: configure ## Write the thesis's Tables 5.4 and 5.5 as CSV, with our figures beside its own
 	@$(PYTHON) $(rtl_flow) tables
 
-figures: | venv ## Record what `make rtl` measured in rtl/measured.csv and the docs
+figures: configure ## Record what `make rtl` measured, and redraw the table of hardware figures
 	@$(PYTHON) $(rtl_flow) figures

@@ -1,6 +1,7 @@
 #include "hls_tests/support/audit.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <memory>
 #include <stdexcept>
 
@@ -67,6 +68,7 @@ struct Audit {
   AuditRecord record;
   std::vector<StageState> states{1};
   std::vector<FifoUse> fifo_uses;
+  std::map<const void*, int> live_fifos;
   std::vector<std::unique_ptr<Memory>> memories;
   uint64_t live_bits[2] = {};  // shallow, deep
   unsigned running = 0;
@@ -124,6 +126,33 @@ struct Audit {
     }
   }
 
+  uint32_t words_in(const std::map<unsigned, std::string>& traffic, unsigned fifo) const {
+    const auto words = traffic.find(fifo);
+    return words == traffic.end() ? 0 : words->second.size() / record.fifos[fifo].bytes;
+  }
+
+  // The language leaves a closure's layout open, so `make rtl` checks this against the function.
+  void keep_arguments(const void* closure, size_t bytes) {
+    std::vector<Argument>& arguments = stage().runs.emplace_back();
+    for (size_t at = 0; at + sizeof(void*) <= bytes; at += sizeof(void*)) {
+      const void* variable = nullptr;
+      std::memcpy(&variable, static_cast<const char*>(closure) + at, sizeof variable);
+      const auto fifo = live_fifos.find(variable);
+      Argument argument{fifo == live_fifos.end() ? -1 : fifo->second, 0};
+      if (argument.fifo < 0) {
+        std::memcpy(&argument.value, variable, sizeof argument.value);
+      } else {
+        argument.value =
+            words_in(stage().reads, argument.fifo) + words_in(stage().writes, argument.fifo);
+      }
+      arguments.push_back(argument);
+    }
+  }
+
+  void keep_word(std::map<unsigned, std::string>& traffic, unsigned fifo, const void* word) {
+    traffic[fifo].append(static_cast<const char*>(word), record.fifos[fifo].bytes);
+  }
+
   bool encloses(unsigned outer, unsigned inner) const {
     while (inner != outer && inner != 0) inner = record.stages[inner].parent;
     return inner == outer;
@@ -139,6 +168,10 @@ struct Audit {
     if (memory.user != running && states[memory.user].run == memory.user_run &&
         !encloses(memory.user, running)) {
       fault("a RAM is shared with " + record.stages[memory.user].name + ", which runs beside it");
+    }
+    if (memory.user != running) {
+      stage().uses_ram = true;
+      if (memory.user != 0) stage().shares_ram = record.stages[memory.user].shares_ram = true;
     }
     memory.user = running;
     memory.user_run = state().run;
@@ -185,8 +218,9 @@ unsigned declare_stage(const char* call) {
   return current.state().children[place];
 }
 
-void start_stage(unsigned stage) {
+void start_stage(unsigned stage, const void* closure, size_t bytes) {
   current.run(stage);
+  if (current.settings.keeps_traffic) current.keep_arguments(closure, bytes);
   current.state().run = ++current.counter;
   current.state().busy_since = sim::thread_clock().now;
   current.next_turn();
@@ -241,26 +275,33 @@ void iterate(unsigned interval) {
 
 void iterate_unnamed() { current.fault("a pipelined loop has no PQ_LOOP"); }
 
-unsigned declare_stream(const char* name, unsigned bits, unsigned& depth) {
+unsigned declare_stream(const void* object, const char* name, unsigned bits, unsigned bytes,
+                        unsigned& depth) {
   const auto given = current.settings.depths.find(name);
   if (given != current.settings.depths.end()) depth = given->second;
   std::vector<bench::FifoRecord>& fifos = current.record.fifos;
-  for (unsigned id = 0; id < fifos.size(); ++id) {
-    if (fifos[id].region == current.running && fifos[id].name == name) return id;
+  unsigned id = 0;
+  while (id < fifos.size() && (fifos[id].region != current.running || fifos[id].name != name)) ++id;
+  if (id == fifos.size()) {
+    fifos.push_back({name, current.running, bits, bytes, depth});
+    current.fifo_uses.emplace_back();
   }
-  fifos.push_back({name, current.running, bits, depth});
-  current.fifo_uses.emplace_back();
-  return fifos.size() - 1;
+  current.live_fifos[object] = static_cast<int>(id);
+  return id;
 }
 
-void read_stream(unsigned stream, uint64_t stall) {
+void release_stream(const void* object) { current.live_fifos.erase(object); }
+
+void read_stream(unsigned stream, uint64_t stall, const void* word) {
+  if (current.settings.keeps_traffic) current.keep_word(current.stage().reads, stream, word);
   bench::FifoRecord& fifo = current.record.fifos[stream];
   fifo.reader = current.running;
   fifo.empty_cycles += stall;
   current.access(stream, current.fifo_uses[stream].reads, stall);
 }
 
-void write_stream(unsigned stream, uint64_t stall) {
+void write_stream(unsigned stream, uint64_t stall, const void* word) {
+  if (current.settings.keeps_traffic) current.keep_word(current.stage().writes, stream, word);
   bench::FifoRecord& fifo = current.record.fifos[stream];
   fifo.writer = current.running;
   fifo.full_cycles += stall;

@@ -26,6 +26,12 @@ struct Span {
   uint64_t start, end;
 };
 
+// A variable that a stage is called with.
+struct Argument {
+  int fifo;        // -1 unless it is a stream
+  uint32_t value;  // the words that the stage has moved on it so far, or its first four bytes
+};
+
 struct StageRecord {
   std::string call;
   std::string name;  // the function, and "#2" and so on where it serves several stages
@@ -33,12 +39,18 @@ struct StageRecord {
   uint64_t busy = 0;  // cycles in which it waited for neither a FIFO nor its own stages
   std::map<std::string, LoopRecord> loops;
   std::vector<Span> work;  // when it was busy, if AuditSettings asks
+  bool uses_ram = false;
+  bool shares_ram = false;  // with another stage, at any time
+  // If AuditSettings asks: each run's variables, in the order in which the call first names them,
+  // and the bytes of the words that it read or wrote, by FIFO.
+  std::vector<std::vector<Argument>> runs;
+  std::map<unsigned, std::string> reads, writes;
 };
 
 struct FifoRecord {
   std::string name;
   unsigned region = 0;  // the stage that declares it
-  unsigned bits = 0, depth = 0;
+  unsigned bits = 0, bytes = 0, depth = 0;
   unsigned writer = 0, reader = 0;
   uint64_t words = 0;
   uint64_t full_cycles = 0;   // for which the writer waited
@@ -60,6 +72,7 @@ struct Pipelining {
 
 struct AuditSettings {
   bool keeps_work = false;
+  bool keeps_traffic = false;
   std::map<std::string, unsigned> depths;   // by FIFO name
   std::map<std::string, Pipelining> loops;  // by "stage/loop"
 };

@@ -1,12 +1,17 @@
 // Launches one design under audit, and prints as JSON what it took. `make cycles` runs this.
 //
-//   cycles_SCHEME DESIGN COUNT SECRET [work] [depth FIFO WORDS]... [loop STAGE/LOOP II DEPTH]...
+//   cycles_SCHEME DESIGN COUNT SECRET [work] [traffic FOLDER] [depth FIFO WORDS]...
+//                 [loop STAGE/LOOP II DEPTH]...
+//
+// `traffic` writes the words that each stage moved into FOLDER, as STAGE-FIFO.in and .out by
+// number.
 #include "hls_tests/support/count_cycles.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <deque>
+#include <fstream>
 #include <string_view>
 
 #include "hls_tests/support/audit.hpp"
@@ -30,16 +35,36 @@ std::string json_of(const StageRecord& stage) {
                        loop.keccak_rounds, loop.narrow_products, loop.wide_products);
   };
   const auto span_json = [](Span span) { return fmt::format("[{},{}]", span.start, span.end); };
-  return fmt::format(R"({{"name":"{}","call":"{}","parent":{},"busy":{},"loops":{},"work":{}}})",
-                     stage.name, stage.call, stage.parent, stage.busy,
-                     json_list(stage.loops, loop_json), json_list(stage.work, span_json));
+  const auto run_json = [](const std::vector<Argument>& run) {
+    return json_list(run, [](Argument x) { return fmt::format("[{},{}]", x.fifo, x.value); });
+  };
+  return fmt::format(R"({{"name":"{}","call":"{}","parent":{},"busy":{},"uses_ram":{},)"
+                     R"("shares_ram":{},"loops":{},"work":{},"runs":{}}})",
+                     stage.name, stage.call, stage.parent, stage.busy, stage.uses_ram,
+                     stage.shares_ram, json_list(stage.loops, loop_json),
+                     json_list(stage.work, span_json), json_list(stage.runs, run_json));
+}
+
+void write_traffic(const std::string& folder, const AuditRecord& record) {
+  for (size_t stage = 0; stage < record.stages.size(); ++stage) {
+    const auto write = [&](const std::map<unsigned, std::string>& traffic, const char* ending) {
+      for (const auto& [fifo, words] : traffic) {
+        const std::string path = fmt::format("{}/{}-{}.{}", folder, stage, fifo, ending);
+        if (!(std::ofstream(path, std::ios::binary) << words << std::flush)) {
+          throw std::runtime_error("cannot write " + path);
+        }
+      }
+    };
+    write(record.stages[stage].reads, "in");
+    write(record.stages[stage].writes, "out");
+  }
 }
 
 std::string json_of(const FifoRecord& fifo) {
-  return fmt::format(R"({{"name":"{}","region":{},"bits":{},"depth":{},"writer":{},"reader":{},)"
-                     R"("words":{},"full_cycles":{},"empty_cycles":{}}})",
-                     fifo.name, fifo.region, fifo.bits, fifo.depth, fifo.writer, fifo.reader,
-                     fifo.words, fifo.full_cycles, fifo.empty_cycles);
+  return fmt::format(R"({{"name":"{}","region":{},"bits":{},"bytes":{},"depth":{},"writer":{},)"
+                     R"("reader":{},"words":{},"full_cycles":{},"empty_cycles":{}}})",
+                     fifo.name, fifo.region, fifo.bits, fifo.bytes, fifo.depth, fifo.writer,
+                     fifo.reader, fifo.words, fifo.full_cycles, fifo.empty_cycles);
 }
 
 size_t digest_of(const Aligned& bytes) {
@@ -61,10 +86,14 @@ void count_cycles(std::deque<std::string> words) {
   const uint32_t count = number();
   const Batch batch = design->batch(count, number());
   AuditSettings settings;
+  std::string traffic;
   while (!words.empty()) {
     const std::string option = word();
     if (option == "work") {
       settings.keeps_work = true;
+    } else if (option == "traffic") {
+      settings.keeps_traffic = true;
+      traffic = word();
     } else if (option == "depth") {
       unsigned& depth = settings.depths[word()];
       depth = std::max(number(), 1U);
@@ -79,6 +108,7 @@ void count_cycles(std::deque<std::string> words) {
   start_audit(settings);
   Launched launched = call_top(design->top, batch);
   const AuditRecord& record = audit_record();
+  write_traffic(traffic, record);
   const auto element_json = [](const auto& element) { return json_of(element); };
   fmt::print(
       R"({{"cycles":{},"items":{},"bytes_in":{},"bytes_out":{},"input_digest":{},)"

@@ -14,7 +14,8 @@ namespace audit {
 
 // `call` is the text of the stage's PQ_STAGE. A stage that is run again keeps its number.
 unsigned declare_stage(const char* call);
-void start_stage(unsigned stage);
+// `closure` is the lambda that makes the call: an address for each variable among its arguments.
+void start_stage(unsigned stage, const void* closure, size_t bytes);
 void end_stage();
 void resume_stage(unsigned stage);
 unsigned running_stage();
@@ -28,10 +29,12 @@ void iterate(unsigned interval);
 void iterate_unnamed();
 
 // The depth may be replaced too.
-unsigned declare_stream(const char* name, unsigned bits, unsigned& depth);
+unsigned declare_stream(const void* object, const char* name, unsigned bits, unsigned bytes,
+                        unsigned& depth);
+void release_stream(const void* object);
 // `stall` is the cycles for which the stage has just waited.
-void read_stream(unsigned stream, uint64_t stall);
-void write_stream(unsigned stream, uint64_t stall);
+void read_stream(unsigned stream, uint64_t stall, const void* word);
+void write_stream(unsigned stream, uint64_t stall, const void* word);
 
 unsigned declare_memory(unsigned banks, unsigned depth, unsigned bits);
 void release_memory(unsigned memory);

@@ -151,16 +151,24 @@ template <typename T, unsigned Lanes, unsigned Delay, typename Owner, unsigned I
 class DelayLines {
  public:
 #ifdef __BAMBU__
+  PQ_INLINE DelayLines() {
+    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) lines_[lane] = 0;
+  }
+
+  // Bambu holds a RAM's load and store within one II, and miscompiles a chain of registers, so a
+  // line is one wide integer. The select is never taken while -1024 <= tick < 2^31 - 1024: it only
+  // keeps the line from being read before its input is ready.
   PQ_INLINE T shift(unsigned lane, unsigned tick, T value) {
-    const T oldest = cells_.at(lane, (tick - Delay) % kDepth);
-    cells_.store(lane, tick % kDepth, value);
-    return oldest;
+    const uint32_t newest = value;
+    const uint32_t oldest = T(static_cast<uint32_t>(lines_[lane] >> (kBits * (Delay - 1))));
+    lines_[lane] = lines_[lane] << kBits | newest;
+    return (tick + 1024) >> 31 ? newest : oldest;
   }
 
  private:
-  // A memory of one word becomes a register, and Bambu miscompiles chains of those in a pipeline.
-  static constexpr unsigned kDepth = larger(Delay, 2);
-  Banks<T, Lanes, kDepth, Owner, Id> cells_;
+  static constexpr unsigned kBits = WidthOf<T>::kBits;
+  static_assert(kBits <= 32, "a line carries at most 32 bits a tick");
+  unsigned _BitInt(divide_up(kBits* Delay, 64) * 64) lines_[Lanes];
 #elif defined(__SYNTHESIS__)
   PQ_INLINE DelayLines() { PQ_HLS(ARRAY_PARTITION variable = cells_ complete dim = 0); }
 

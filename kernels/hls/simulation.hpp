@@ -48,7 +48,7 @@ class Stream<T, 0> {
     --fifo_.size;
     Cell& cell = cells_[advance(head_)];
     const uint64_t stall = take(cell, 0);
-    PQ_AUDITED(read_stream(id_, stall));
+    PQ_AUDITED(read_stream(id_, stall, &cell.value));
     static_cast<void>(stall);
     return cell.value;
   }
@@ -58,7 +58,7 @@ class Stream<T, 0> {
     ++fifo_.size;
     Cell& cell = cells_[advance(tail_)];
     const uint64_t stall = take(cell, clock_.lag);
-    PQ_AUDITED(write_stream(id_, stall));
+    PQ_AUDITED(write_stream(id_, stall, &value));
     static_cast<void>(stall);
     cell.value = value;
   }
@@ -104,12 +104,15 @@ class Stream : public Stream<T, 0> {
  public:
   explicit Stream(const char* name) : Stream<T, 0>(name, Depth) {
 #ifdef PQ_AUDIT
-    this->id_ = audit::declare_stream(name, WidthOf<T>::kBits, this->fifo_.depth);
+    this->id_ = audit::declare_stream(this, name, WidthOf<T>::kBits, sizeof(T), this->fifo_.depth);
 #endif
     storage_.resize(this->fifo_.depth);
     this->cells_ = storage_.data();
   }
-  ~Stream() noexcept(false) { this->fifo_.retire(this->cells_, storage_.size() * sizeof(Cell)); }
+  ~Stream() noexcept(false) {
+    PQ_AUDITED(release_stream(this));
+    this->fifo_.retire(this->cells_, storage_.size() * sizeof(Cell));
+  }
 
  private:
   std::vector<Cell> storage_;
@@ -143,7 +146,7 @@ template <typename Body>
 struct BodyStage : Stage {
   BodyStage(const char* call, Body stage_body) : body(stage_body), id(audit::declare_stage(call)) {}
   void run() override {
-    audit::start_stage(id);
+    audit::start_stage(id, &body, sizeof body);
     body();
     audit::end_stage();
   }

@@ -23,6 +23,11 @@
 #define PQ_TEXT(...) #__VA_ARGS__
 #define PQ_STAGE(...) ::pqaccel::kernel::sim::spawn(PQ_TEXT(__VA_ARGS__), [&] { __VA_ARGS__; })
 #define PQ_JOIN() ::pqaccel::kernel::sim::join()
+#elif defined(__BAMBU__)
+// No region goes through Bambu. The mark shows `make rtl` which function each stage calls.
+extern "C" void pq_stage_follows();
+#define PQ_STAGE(...) pq_stage_follows(), __VA_ARGS__
+#define PQ_JOIN()
 #else
 #define PQ_STAGE(...) __VA_ARGS__
 #define PQ_JOIN()
@@ -38,30 +43,48 @@ template <typename T, int Depth = 0>
 using Stream = hls::stream<T, Depth>;
 #elif defined(__BAMBU__)
 // Bambu orders each access to its own streams against every other access, which stops deep loops
-// from pipelining. So it compiles one stage at a time, whose streams are array ports walked in
-// order: FIFOs that are never empty or full.
+// from pipelining. So it compiles one stage at a time, and a stream is an array port for each 64
+// bits, walked in order. rtl/join.cpp puts a FIFO behind each port.
 template <typename T, int Depth = 0>
 class Stream : public Stream<T> {
  public:
+  using Stream<T>::Stream;
   explicit Stream(const char* name);
 };
 
 template <typename T>
 class Stream<T, 0> {
  public:
-  PQ_INLINE explicit Stream(T* port) : port_(port) {}
-  PQ_INLINE T read(bool advances = true) {
-    const T value = port_[position_];
-    position_ += advances ? 1 : 0;
+  template <typename... Ports>
+  PQ_INLINE explicit Stream(Ports... ports) : ports_{ports...} {}
+
+  PQ_INLINE T read(bool enabled = true) {
+    const unsigned at = address(enabled);
+    uint64_t words[kWords];
+    PQ_UNROLLED for (unsigned i = 0; i < kWords; ++i) words[i] = ports_[i][at];
+    T value;
+    __builtin_memcpy(&value, words, sizeof value);
     return value;
   }
-  PQ_INLINE void write(T value, bool advances = true) {
-    port_[position_] = value;
-    position_ += advances ? 1 : 0;
+
+  PQ_INLINE void write(T value, bool enabled = true) {
+    const unsigned at = address(enabled);
+    uint64_t words[kWords] = {};
+    __builtin_memcpy(words, &value, sizeof value);
+    PQ_UNROLLED for (unsigned i = 0; i < kWords; ++i) ports_[i][at] = words[i];
   }
 
  private:
-  T* port_;
+  static constexpr unsigned kWords = divide_up(sizeof(T), 8);
+
+  // Every call makes an access, so that none is a branch. The FIFO ignores one with bit 15 set.
+  PQ_INLINE unsigned address(bool enabled) {
+    const unsigned at = (position_ & 0x7fff) | unsigned{!enabled} << 15;
+    position_ += enabled ? 1 : 0;
+    return at;
+  }
+
+  uint64_t* ports_[kWords];
   unsigned position_ = 0;
 };
 #else
@@ -78,8 +101,7 @@ PQ_INLINE uint32_t low_half(Beat beat) { return static_cast<uint32_t>(beat); }
 PQ_INLINE uint32_t high_half(Beat beat) { return static_cast<uint32_t>(beat >> 32); }
 PQ_INLINE Beat join_halves(uint32_t low, uint32_t high) { return low | Beat{high} << 32; }
 
-// For a pipelined loop that writes only now and then. Under Bambu every call stores, and only an
-// enabled one moves on, so the last call on a stream must be enabled.
+// For a pipelined loop that writes only now and then.
 template <typename T>
 PQ_INLINE void write_if(bool enabled, Stream<T>& out, std::common_type_t<T> value) {
 #ifdef __BAMBU__

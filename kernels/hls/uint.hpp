@@ -41,6 +41,23 @@ PQ_INLINE bool all_of(bool first, Rest... rest) {
   return first & others;
 }
 
+// Gives `value`, a variable that a pipelined loop carries, for a use that depends on `late`. Bambu
+// reads such a variable as soon as any use could run, and must write it within II cycles of that.
+// Taking it through this, and only so, puts off the read until `late` is known.
+#ifdef __BAMBU__
+static bool pq_never;  // an input of the stage, which is tied to zero
+
+template <typename T>
+PQ_INLINE T once_known(uint64_t late, T value) {
+  return pq_never ? static_cast<T>(late) : value;
+}
+#else
+template <typename T>
+PQ_INLINE T once_known(uint64_t /*late*/, T value) {
+  return value;
+}
+#endif
+
 #ifdef PQ_VITIS
 
 template <int Bits>
@@ -101,6 +118,28 @@ class Uint {
 
   Native value_;
 };
+
+#ifdef __BAMBU__
+// Clang looks through no conversion to a _BitInt for a built-in operator.
+template <typename T>
+struct IsWideUint : std::false_type {};
+template <int Bits>
+struct IsWideUint<Uint<Bits>> : std::integral_constant<bool, (Bits > 64)> {};
+
+#define PQ_WIDE_OPERATOR(op)                                                           \
+  template <typename A, typename B,                                                    \
+            typename = std::enable_if_t<IsWideUint<A>::value || IsWideUint<B>::value>> \
+  PQ_INLINE auto operator op(A a, B b) {                                               \
+    return static_cast<Uint128>(a) op static_cast<Uint128>(b);                         \
+  }
+PQ_WIDE_OPERATOR(|)
+PQ_WIDE_OPERATOR(&)
+PQ_WIDE_OPERATOR(^)
+PQ_WIDE_OPERATOR(-)
+PQ_WIDE_OPERATOR(==)
+PQ_WIDE_OPERATOR(!=)
+#undef PQ_WIDE_OPERATOR
+#endif
 
 #endif
 

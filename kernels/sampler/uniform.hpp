@@ -105,13 +105,30 @@ void squeeze_entries(Stream<Beat>& seeds, Stream<Beat>& blocks) {
   }
 }
 
+// Moves the residues among `Count` candidates, four at most, to the front. Returns how many.
+template <typename Rule, unsigned Count, unsigned Lanes>
+PQ_INLINE unsigned close_ranks(Beat candidates, Registers<uint32_t, Lanes>& residues) {
+  constexpr uint64_t kOnesInNibble = 0x4332322132212110;
+  residues.fill(0);
+  unsigned accepted = 0;
+  PQ_UNROLLED for (unsigned i = 0; i < Count; ++i) {
+    const Beat candidate = candidates >> (Rule::kStride * (Count - 1 - i)) & low_mask(Rule::kBits);
+    const bool accepts = Rule::accepts(candidate);
+    PQ_UNROLLED for (unsigned j = i; j > 0; --j) residues[j] =
+        accepts ? residues[j - 1] : residues[j];
+    residues[0] = accepts ? low_half(candidate) : residues[0];
+    accepted |= unsigned{accepts} << i;
+  }
+  return kOnesInNibble >> (4 * accepted) & 7;
+}
+
 // A stage: gathers the residues of each entry's blocks into rows.
 template <typename Rule, unsigned Lanes>
 void sift_entries(Stream<Beat>& blocks, Stream<Row<Rule::kBits, Lanes>>& rows) {
   constexpr unsigned kTake = smaller(Lanes, 48 / Rule::kStride);
   constexpr unsigned kSteps = Rule::kBlockCandidates / kTake;
-  Registers<uint32_t, 2 * Lanes> ring;
-  ring.fill(0);
+  Registers<uint32_t, Lanes> waiting;  // the start of the next row
+  waiting.fill(0);
   unsigned kept = 0, used = 0;  // residues and blocks of the current entry
   PQ_LOOP(sift_runs)
   for (uint32_t left = low_half(blocks.read()); left != 0;) {
@@ -123,21 +140,22 @@ void sift_entries(Stream<Beat>& blocks, Stream<Row<Rule::kBits, Lanes>>& rows) {
     for (uint32_t i = 0; i != steps; ++i) {
       PQ_PIPELINE_OF(1, 5);
       const Beat offered = candidates.read(blocks);
-      unsigned at = kept;
-      PQ_UNROLLED for (unsigned lane = 0; lane < kTake; ++lane) {
-        const Beat candidate = offered >> (Rule::kStride * lane) & low_mask(Rule::kBits);
-        ring.set(at % (2 * Lanes), low_half(candidate));
-        at += Rule::accepts(candidate) ? 1 : 0;
-      }
+      Registers<uint32_t, Lanes> fresh;
+      const unsigned accepted = close_ranks<Rule, kTake>(offered, fresh);
+      const unsigned before = once_known(accepted, kept), at = before + accepted;
+      const bool fills = ((at ^ before) & Lanes) != 0;
       auto row = Row<Rule::kBits, Lanes>::zero();
       PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
-        row.put(lane, (kept & Lanes) != 0 ? ring[Lanes + lane] : ring[lane]);
+        const uint32_t arriving = fresh.get((lane - before) % Lanes);
+        const uint32_t residue = lane < before % Lanes ? waiting[lane] : arriving;
+        row.put(lane, residue);
+        waiting[lane] = fills ? arriving : residue;
       }
-      write_if(all_of(((at ^ kept) & Lanes) != 0, kept < Rule::kLength), rows, row);
+      write_if(all_of(fills, before < Rule::kLength), rows, row);
       const bool ends_block = step + 1 == kSteps;
       const bool ends_entry = all_of(ends_block, at >= Rule::kLength);
       step = ends_block ? 0 : step + 1;
-      used = ends_entry ? 0 : used + (ends_block ? 1 : 0);
+      used = ends_entry ? 0 : once_known(at, used) + (ends_block ? 1 : 0);
       kept = ends_entry ? 0 : at;
       left -= ends_entry ? 1 : 0;
     }

@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
@@ -12,33 +11,25 @@ from pathlib import Path
 from pqaccel.files import write_atomically
 from pqaccel_dev.cycles import figures, report
 from pqaccel_dev.cycles.designs import Design, select
-from pqaccel_dev.cycles.launch import Launch, launch
+from pqaccel_dev.cycles.launch import Launch, build_programs, launch, parse_depths
 from pqaccel_dev.cycles.results import Result, problems_with, result_of
 from pqaccel_dev.platforms.card import load_card
 
 TIMELINE_COUNT = 12
 
 
-def _depths(text: str) -> dict[str, int]:
-    pairs = [word.partition("=") for word in text.replace(",", " ").split()]
-    if not all(depth.isdecimal() and 0 < int(depth) <= 1 << 20 for _, _, depth in pairs):
-        raise ValueError(f"DEPTHS must be like 'sums=64 terms=8', and is {text!r}")
-    return {name: int(depth) for name, _, depth in pairs}
-
-
 def count(options: argparse.Namespace) -> int:
-    chosen, depths, card = select(options.designs), _depths(options.depths), load_card()
+    chosen, depths, card = select(options.designs), parse_depths(options.depths), load_card()
     if depths and options.record:
         raise ValueError("RECORD takes the depths of the source, so leave out DEPTHS")
     build, folder = options.build, options.build / "cycles"
-    programs = sorted({f"cycles_{design.scheme}" for design in chosen})
-    command = ["cmake", "--build", build, "--parallel", str(options.jobs), "--target", *programs]
-    if not options.built and subprocess.run(command, check=False).returncode != 0:
-        return 2
+    if not options.built:
+        build_programs(build, chosen, options.jobs)
 
     def measure(design: Design) -> tuple[Launch, Result, list[str]]:
         run = launch(build, design, design.count, depths=depths)
-        return run, result_of(build, design, run, card), problems_with(build, design, run)
+        result = result_of(build, design, run, card, as_written=not depths)
+        return run, result, problems_with(build, design, run)
 
     with ThreadPoolExecutor(options.jobs) as pool:
         runs, results, problems = zip(*pool.map(measure, chosen), strict=True)

@@ -48,6 +48,20 @@ class Launch:
         return sorted(found, reverse=True)
 
 
+def parse_depths(text: str) -> dict[str, int]:
+    pairs = [word.partition("=") for word in text.replace(",", " ").split()]
+    if not all(depth.isdecimal() and 0 < int(depth) <= 1 << 20 for _, _, depth in pairs):
+        raise ValueError(f"DEPTHS must be like 'sums=64 terms=8', and is {text!r}")
+    return {name: int(depth) for name, _, depth in pairs}
+
+
+def build_programs(build: Path, chosen: Sequence[Design], jobs: int) -> None:
+    programs = sorted({f"cycles_{design.scheme}" for design in chosen})
+    command = ["cmake", "--build", str(build), "--parallel", str(jobs), "--target", *programs]
+    if subprocess.run(command, check=False).returncode != 0:
+        raise ValueError("the build failed")
+
+
 def launch(
     build: Path,
     design: Design,
@@ -55,12 +69,17 @@ def launch(
     *,
     secret: int = 0,
     keep_work: bool = False,
+    traffic: Path | None = None,
     depths: Mapping[str, int] | None = None,
     loops: Mapping[str, tuple[int, int]] | None = None,
 ) -> Launch:
-    """`depths` replaces FIFOs' depths by name, and `loops` the II and depth of "stage/loop"."""
+    """`depths` replaces FIFOs' depths by name, and `loops` the II and depth of "stage/loop".
+
+    With `traffic`, the stages' arguments are kept, and their words are written to that folder.
+    """
     words: list[object] = [build / f"tests/cycles_{design.scheme}", design.name, count, secret]
     words += ["work"] if keep_work else []
+    words += ["traffic", traffic] if traffic else []
     for name, depth in (depths or {}).items():
         words += ["depth", name, depth]
     for name, pipelining in (loops or {}).items():

@@ -45,6 +45,7 @@ def summary(results: Sequence[Result], card: Card) -> str:
     ]
     return (
         _aligned([(*heads, "Units", "A second", "Bound by"), *rows], "<>>><<><>><")
+        + "".join(f"\n{x.design} in RTL: {x.rtl_note}" for x in results if x.rtl_note)
         + "\n\nCycles are for an item of a long batch, and latency for a launch of one record, both"
         f" in timed C simulation.\nRates are projections for a {card.name.upper()} given to one"
         f" kernel, {USABLE_SHARE:.0%} full, at {card.clock_mhz} MHz. Nothing has run on a card."

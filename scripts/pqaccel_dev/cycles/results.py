@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqaccel_dev.cycles.designs import Design
-from pqaccel_dev.cycles.inventory import BRAM_BITS, URAM_BITS, least_area
+from pqaccel_dev.cycles.inventory import BRAM_BITS, MEMORY_PORT_LUT, URAM_BITS, least_area
 from pqaccel_dev.cycles.launch import Launch, launch
 from pqaccel_dev.platforms.card import Card
 from pqaccel_dev.platforms.catalog import RESOURCES
-from pqaccel_dev.platforms.projection import project
+from pqaccel_dev.platforms.projection import Projection, project
+from pqaccel_dev.rtl import records
 
 SECRET_TRIAL_COUNT = 3
 
@@ -28,6 +29,7 @@ class Result:
     bounding_stage_busy: float  # its share of the cycles
     stalling_fifo: str  # the one on which that stage waits longest
     rtl_cycles_per_item: float | None
+    rtl_note: str  # the loops whose II Bambu missed, and the stages that were not joined
     lut: float
     ff: float
     dsp: float
@@ -39,10 +41,26 @@ class Result:
     rate_bound: str
 
 
-def result_of(build: Path, design: Design, run: Launch, card: Card) -> Result:
-    area = {resource: design.kernel.area(resource) for resource in RESOURCES}
+def area_of(design: Design, record: records.Record | None) -> tuple[dict[str, float], str]:
+    if record and record.area:
+        return dict.fromkeys(RESOURCES, 0.0) | record.area, "yosys"
+    return {resource: design.kernel.area(resource) for resource in RESOURCES}, "estimate"
+
+
+def projection_of(card: Card, area: dict[str, float], origin: str, *per_item: float) -> Projection:
+    """For an item's cycles, bytes in and bytes out. An estimate includes the memory port."""
+    port = MEMORY_PORT_LUT if origin == "yosys" else 0
+    return project(card, area | {"lut": area["lut"] + port}, *per_item)
+
+
+def result_of(
+    build: Path, design: Design, run: Launch, card: Card, *, as_written: bool = True
+) -> Result:
+    """Unless the run had the source's own depths, no measurement in RTL applies to it."""
+    record = records.valid(build, design) if as_written else None
+    area, origin = area_of(design, record)
     bytes_in, bytes_out = run.bytes_in / run.items, run.bytes_out / run.items
-    projection = project(card, area, run.cycles_per_item, bytes_in, bytes_out)
+    projection = projection_of(card, area, origin, run.cycles_per_item, bytes_in, bytes_out)
     waits = run.waits(run.busiest)
     return Result(
         design=design.name,
@@ -55,9 +73,10 @@ def result_of(build: Path, design: Design, run: Launch, card: Card) -> Result:
         bounding_stage=run.stages[run.busiest]["name"],
         bounding_stage_busy=round(run.stages[run.busiest]["busy"] / run.cycles, 3),
         stalling_fifo=waits[0][1] if waits else "",
-        rtl_cycles_per_item=None,
+        rtl_cycles_per_item=record.cycles_per_item if record else None,
+        rtl_note=record.note() if record else "",
         **area,
-        area_origin="estimate",
+        area_origin=origin,
         units=projection.units,
         projected_per_second=round(projection.per_second),
         rate_bound=projection.bound,

@@ -3,66 +3,111 @@
 import argparse
 import signal
 import sys
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 
-from pqaccel_dev.rtl import figures, records, tables
-from pqaccel_dev.rtl.designs import Design, FlowError, select
-from pqaccel_dev.rtl.measure import measure, problem_with
-from pqaccel_dev.rtl.tools import Toolchain, require_tools
+from pqaccel_dev.cycles.designs import Design, select
+from pqaccel_dev.cycles.launch import build_programs, parse_depths
+from pqaccel_dev.cycles.report import cycles_text
+from pqaccel_dev.rtl import area, figures, records, tables
+from pqaccel_dev.rtl.bambu import Function
+from pqaccel_dev.rtl.measure import Flow
+from pqaccel_dev.rtl.tools import Cache, FlowError, require_tools
 
 
-def measure_all(chosen: list[Design], build: Path, cache: Path, with_area: bool) -> int:
+def summary(record: records.Record) -> str:
+    lines = [f"{record.design}: {cycles_text(record.cycles_per_item)} cycles in RTL"]
+    if record.disagreement is not None:
+        timed = cycles_text(record.timed_cycles_per_item)
+        lines.append(f"{timed} in C simulation with Bambu's loops, {record.disagreement:+.1%}")
+    lines += [area.text_of(record.area) if record.area else "", record.note(most_loops=20)]
+    return "\n  ".join(filter(None, lines))
+
+
+def measure_all(flow: Flow, chosen: Sequence[Design]) -> int:
     """Goes on past a design that fails, and keeps what was measured if it is interrupted."""
-    tools = Toolchain(build, cache)
-    results = []
-    failures = 0
-    records.write_results(build, [])
+    path = records.latest_path(flow.build)
+    status = 0
     for design in chosen:
         try:
-            result = measure(design, tools, build / "rtl/vectors", with_area)
-            problem = problem_with(design, result)
-            if not design.leaks:
-                results.append(result)
-                records.write_results(build, results)
+            record = flow.measure(design)
+            if not flow.depths:
+                records.write(path, (records.read(path) | {design.name: record}).values())
+            print(summary(record), flush=True)
+            if abs(record.disagreement or 0) > records.AGREEMENT:
+                raise FlowError(f"the two simulations differ by over {records.AGREEMENT:.0%}")
+        except ValueError as error:
+            status = 1
+            print(f"error: {design.name}: {error}", file=sys.stderr)
+    return status
+
+
+def show_stages(flow: Flow, functions: Sequence[Function]) -> int:
+    status = 0
+    for function in functions:
+        try:
+            verilog = flow.compiler.verilog(function)
+            print(f"{function.label}, in {verilog.folder}")
+            for name, loop in verilog.loops.items():
+                print(f"  {name}: II {loop.interval}, depth {loop.depth}", flush=True)
+            if size := flow.area_of(verilog):
+                print(f"  {area.text_of(size)}", flush=True)
         except FlowError as error:
-            problem = str(error)
-        if problem:
-            failures += 1
-            print(f"{design.name}: {problem}", file=sys.stderr)
-        elif design.leaks:
-            print(f"{design.name}: the timing check caught this control's leak")
-        else:
-            area = ", {lut} LUT, {ff} FF, {dsp} DSP, {bram:g} BRAM36" if result["lut"] else ""
-            line = ("{design}: {cycles_per_item:.7g} cycles" + area).format(**result)
-            print(line + (", composed" if result["composed"] else ""), flush=True)
-    print(f"Wrote {records.results_path(build)}")
-    return 1 if failures else 0
+            status = 1
+            print(f"error: {error}", file=sys.stderr)
+    return status
+
+
+def stages_named(flow: Flow, chosen: Sequence[Design], pattern: str) -> list[Function]:
+    stages = [
+        (run.stages[leaf.index]["name"], leaf.function)
+        for run, leaves in map(flow.graph, chosen)
+        for leaf in leaves
+    ]
+    found = {function.name: function for name, function in stages if fnmatchcase(name, pattern)}
+    if not found:
+        names = ", ".join(dict(stages))
+        raise FlowError(f"there is no stage {pattern!r}; choose from {names}")
+    return list(found.values())
+
+
+def measure(options: argparse.Namespace, build: Path) -> int:
+    chosen = select(options.designs)
+    require_tools()
+    cache = Cache(options.cache.expanduser().resolve())
+    flow = Flow(build, cache, options.jobs, options.area != "0", parse_depths(options.depths))
+    if options.header:
+        if not options.stage:
+            raise FlowError("HEADER needs STAGE, a function that it declares")
+        source = f'#include "{Path(options.header).resolve()}"\n'
+        return show_stages(flow, flow.compiler.functions(source, [options.stage]))
+    build_programs(build, chosen, options.jobs)
+    if options.stage:
+        return show_stages(flow, stages_named(flow, chosen, options.stage))
+    return measure_all(flow, chosen)
 
 
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="pqaccel_dev.rtl", description=__doc__)
-    parser.add_argument("action", choices=("check", "measure", "tables", "figures"))
+    parser.add_argument("action", choices=("measure", "tables", "figures"))
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--cache", type=Path, default=Path("build/rtl/cache"))
-    parser.add_argument("--designs", default="")
+    parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--area", choices=("0", "1"), default="1")
+    for name in ("designs", "depths", "stage", "header"):
+        parser.add_argument(f"--{name}", default="")
     options = parser.parse_args(arguments)
     build = options.build.resolve()
     try:
-        if options.action == "tables":
-            for path in tables.write_tables(build):
-                print(f"Wrote {path}")
-        elif options.action == "figures":
+        if options.action == "measure":
+            return measure(options, build)
+        if options.action == "figures":
             figures.update(build)
         else:
-            chosen = select(options.designs)
-            require_tools()
-            if options.action == "measure":
-                return measure_all(
-                    chosen, build, options.cache.expanduser().resolve(), options.area != "0"
-                )
-    except (FlowError, OSError) as error:
-        print(f"pqaccel_dev.rtl: {error}", file=sys.stderr)
+            print("\n".join(f"Wrote {path}" for path in tables.write_tables(build)))
+    except (ValueError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -1,75 +1,103 @@
-"""Records the latest measurements, and redraws the docs' table and plot from the record."""
+"""Records the measurements that still hold, and redraws the docs' table and plot."""
 
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from pqaccel.files import write_atomically
+from pqaccel_dev.cycles.designs import designs
+from pqaccel_dev.cycles.figures import recorded
+from pqaccel_dev.cycles.report import cycles_text, rate_text
+from pqaccel_dev.cycles.results import area_of, projection_of
 from pqaccel_dev.platforms import ROOT
+from pqaccel_dev.platforms.card import load_card
 from pqaccel_dev.rtl import records
-from pqaccel_dev.rtl.designs import FlowError, designs
-from pqaccel_dev.rtl.records import Row
+from pqaccel_dev.rtl.records import Record
+from pqaccel_dev.rtl.tables import thesis_rows
+from pqaccel_dev.rtl.tools import FlowError
 
 PAGE = ROOT / "docs/hardware-figures.md"
+README = ROOT / "README.md"  # whose table keeps the designs that it lists
 PLOT = ROOT / "docs/hardware-figures.svg"
 TABLE = re.compile(r"^\| Design \| Cycles \|.*\n(?:\|.*\n)*", re.MULTILINE)
-SERIES = {"comba": "Product", "tesla-sign": "Signing attempt", "tesla-verify": "Verification"}
 
 
-def markdown_table(ours: dict[str, Row], thesis: dict[str, Row]) -> str:
+def valid_records(build: Path) -> dict[str, Record]:
+    return {name: x for name, design in designs().items() if (x := records.valid(build, design))}
+
+
+def markdown_table(measured: Mapping[str, Record], names: Iterable[str]) -> str:
     lines = [
-        "| Design | Cycles | LUT | FF | DSP | BRAM36 | Thesis cycles | Thesis LUT | Thesis DSP |",
-        "|---" + "|--:" * 8 + "|",
+        "| Design | Cycles | RTL cycles | LUT | DSP | BRAM36 | Area from | Units |"
+        " Projected a second | Bound by | In RTL |",
+        "|---|--:|--:|--:|--:|--:|---|--:|--:|---|---|",
     ]
-    for name, row in ours.items():
-        values = [row[figure] for figure in records.FIGURES]
-        values += [thesis.get(name, {}).get(column, "") for column in ("cycles", "lut", "dsp")]
-        label = f"`{name}`" + (" (composed)" if row["stage_cycles"] else "")
-        cells = [f"{round(float(value), 2):,.10g}" if value else "" for value in values]
-        lines.append(f"| {' | '.join([label, *cells])} |")
+    card, figures = load_card(), recorded()
+    for name in filter(figures.__contains__, names):
+        figure, record = figures[name], measured.get(name)
+        area, origin = area_of(designs()[name], record)
+        projection = projection_of(
+            card, area, origin, figure.cycles_per_item, figure.bytes_in, figure.bytes_out
+        )
+        cells = (
+            f"`{name}`",
+            cycles_text(figure.cycles_per_item),
+            cycles_text(record.cycles_per_item if record else None),
+            *(f"{area[resource]:,.10g}" for resource in ("lut", "dsp", "bram")),
+            origin,
+            str(projection.units),
+            rate_text(projection.per_second),
+            projection.bound,
+            record.note() if record else "",
+        )
+        lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines) + "\n"
 
 
-def draw(ours: dict[str, Row], thesis: dict[str, Row], path: Path) -> None:
+def draw(measured: Mapping[str, Record], path: Path) -> None:
     import matplotlib
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(7.5, 4.5), layout="constrained")
+    figure = Figure(figsize=(8, 5.5), layout="constrained")
     axes = figure.subplots()
-    for index, (prefix, title) in enumerate(SERIES.items()):
-        pattern = re.compile(rf"{prefix}-(\d+|wide)")
-        sized = [name for name in filter(pattern.fullmatch, ours) if ours[name]["lut"]]
-        points = [(float(ours[n]["lut"]), float(ours[n]["cycles_per_item"])) for n in sized]
-        if points:
-            axes.plot(*zip(*points, strict=True), "o-", color=f"C{index}", label=title)
-        for name, point in zip(sized, points, strict=True):
-            axes.annotate(
-                ours[name]["lanes"], point, (5, 3), textcoords="offset points", fontsize=8
-            )
-        theirs = [
-            (int(thesis[n]["lut"]), int(thesis[n]["cycles"]))
-            for n in filter(pattern.fullmatch, thesis)
-        ]
-        axes.plot(*zip(*theirs, strict=True), "x--", color=f"C{index}", label=f"{title}, thesis")
+    colours: dict[str, str] = {}
+    figures = recorded()
+    for name in filter(figures.__contains__, designs()):
+        design = designs()[name]
+        if design.scheme not in colours:
+            colours[design.scheme] = f"C{len(colours)}"
+            axes.plot([], [], "s", color=colours[design.scheme], label=design.scheme)
+        area, origin = area_of(design, measured.get(name))
+        point = (area["lut"], figures[name].cycles_per_item)
+        fill = "full" if origin == "yosys" else "none"
+        axes.plot(*point, "o", color=colours[design.scheme], fillstyle=fill)
+    theirs = [(int(row["lut"]), int(row["cycles"])) for row in thesis_rows().values()]
+    axes.plot(*zip(*theirs, strict=True), "x", color="black", label="Howe 2018, Spartan-6")
     axes.set(
         xscale="log",
         yscale="log",
-        xlabel="LUTs (ours: Yosys estimate, UltraScale+; thesis: routed, Spartan-6)",
-        ylabel="Cycles per item",
-        title="ring-tesla-ii, by number of multipliers",
+        xlabel="LUTs (filled: Yosys for UltraScale+; hollow: an estimate)",
+        ylabel="Cycles an item, in timed C simulation",
     )
     axes.grid(alpha=0.3)
-    axes.legend(fontsize=8)
+    figure.legend(loc="outside right upper", fontsize=8)
     with matplotlib.rc_context({"svg.hashsalt": "pqaccel", "svg.fonttype": "none"}):
         figure.savefig(path, metadata={"Date": None})
 
 
+def redrawn(path: Path, measured: Mapping[str, Record]) -> str:
+    text = path.read_text(encoding="utf-8")
+    tables = TABLE.findall(text)
+    if len(tables) != 1:
+        raise FlowError(f"{path} must have one table that starts with | Design | Cycles |")
+    names = re.findall(r"^\| `(.+?)`", tables[0], re.MULTILINE) if path == README else designs()
+    return text.replace(tables[0], markdown_table(measured, names))
+
+
 def update(build: Path) -> None:
-    merged = {**records.read_rows(records.MEASURED), **records.latest_rows(build)}
-    ours = {name: merged[name] for name in designs() if name in merged}
-    thesis = records.read_rows(records.THESIS)
-    page, tables = TABLE.subn(markdown_table(ours, thesis), PAGE.read_text(encoding="utf-8"))
-    if tables != 1:
-        raise FlowError(f"{PAGE} must have one table that starts with | Design | Cycles |")
-    draw(ours, thesis, PLOT)
-    records.write_rows(records.MEASURED, ours.values())
-    write_atomically(PAGE, page)
+    measured = valid_records(build)
+    pages = {path: redrawn(path, measured) for path in (PAGE, README)}
+    draw(measured, PLOT)
+    records.write(records.MEASURED, measured.values())
+    for path, text in pages.items():
+        write_atomically(path, text)

@@ -1,89 +1,134 @@
-"""Simulates a design's stages one after another, each on what the earlier ones wrote."""
+"""Measures a design's core in RTL, and sets the timed C simulation beside it."""
 
-import shutil
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from pqaccel_dev.rtl.designs import Design
-from pqaccel_dev.rtl.tools import CELL_COSTS, Toolchain, run
+from pqaccel_dev.cycles.designs import Design
+from pqaccel_dev.cycles.launch import Launch, launch
+from pqaccel_dev.cycles.results import SECRET_TRIAL_COUNT
+from pqaccel_dev.rtl import area
+from pqaccel_dev.rtl.bambu import Compiler, Verilog
+from pqaccel_dev.rtl.graph import Leaf, controllers, leaves_of
+from pqaccel_dev.rtl.records import Record
+from pqaccel_dev.rtl.schedule import Pipelining
+from pqaccel_dev.rtl.simulate import Trial, joiner, model_of, simulate
+from pqaccel_dev.rtl.source import source_hash, workload_hash
+from pqaccel_dev.rtl.tools import Cache, FlowError
 
-CYCLE_LIMIT = 20_000_000
-SECRETS = (1, 2)  # beside secret 0, on which cycles are counted
+# A controller that has no RAM, and works for less than this share of a launch, only reads a header.
+NEGLIGIBLE_SHARE = 0.01
 
-Result = dict[str, Any]
+
+def checked(design: Design, trial: Callable[[int, int], Trial]) -> Trial:
+    """Runs trial(count, secret) for the long batch and each secret. A fault leaves no figure."""
+    short = min(design.count, SECRET_TRIAL_COUNT)
+    secrets = range(3) if design.timing in ("fixed", "leaks") else ()
+    trials = []
+    for case in [*((short, secret) for secret in secrets), (design.count, 0)]:
+        trials.append(trial(*case))
+        if trials[-1].wrong:
+            raise FlowError(f"the Verilog differs from the model in {', '.join(trials[-1].wrong)}")
+    leaks = len({(each.cycles, each.timing) for each in trials[:-1]}) > 1
+    if leaks != (design.timing == "leaks"):
+        raise FlowError("its timing depends on a secret" if leaks else "its leak went unseen")
+    return trials[-1]
+
+
+def missed_loops(run: Launch, reached: Mapping[str, Pipelining]) -> list[str]:
+    """Those whose II is over the source's, with the most cycles lost first."""
+    lost = [
+        ((reached[name].interval - loop["interval"]) * loop["iterations"], name)
+        for stage in run.stages
+        for loop in stage["loops"]
+        if loop["interval"] and (name := f"{stage['name']}/{loop['name']}") in reached
+    ]
+    return [f"{x} II {reached[x].interval}" for n, x in sorted(lost, reverse=True) if n > 0]
 
 
 @dataclass(frozen=True)
-class Trial:
-    matches: bool
-    cycles: tuple[int, ...]  # of each stage
-    timing: tuple[int, ...]  # each stage's digest of the cycles in which its ports moved
+class Flow:
+    build: Path
+    cache: Cache
+    jobs: int
+    with_area: bool
+    depths: Mapping[str, int]
 
+    @property
+    def compiler(self) -> Compiler:
+        return Compiler(self.build, self.cache)
 
-def judge(design: Design, trial: Callable[[int, int], Trial]) -> Result:
-    """Runs trial(count, secret) as often as needed. A mismatch leaves no figure."""
-    single = trial(design.items, 0)
-    double = trial(2 * design.items, 0)
-    others = [trial(design.items, secret) for secret in SECRETS]
-    matches = all(each.matches for each in (single, double, *others))
-    stages = {
-        stage.name: (long - short) / design.items
-        for stage, short, long in zip(design.stages, single.cycles, double.cycles, strict=True)
-    }
-    return {
-        "design": design.name,
-        "cycles_per_item": max(stages.values()) if matches else None,
-        **dict.fromkeys(CELL_COSTS),
-        "matches_model": matches,
-        "composed": len(stages) > 1,
-        "constant_time": all(
-            (other.cycles, other.timing) == (single.cycles, single.timing) for other in others
-        ),
-        "stage_cycles": stages if matches else {},
-    }
+    def area_of(self, verilog: Verilog) -> area.Area | None:
+        wanted = self.with_area or area.is_known(self.cache, verilog)
+        return area.stage_area(self.cache, verilog) if wanted else None
 
-
-def problem_with(design: Design, result: Result) -> str | None:
-    if not result["matches_model"]:
-        return "the Verilog's output differs from the model's"
-    if design.leaks and result["constant_time"]:
-        return "the timing check missed this control's leak"
-    if not design.leaks and not result["constant_time"]:
-        return "the timing depends on a secret"
-    return None
-
-
-def measure(design: Design, tools: Toolchain, vectors: Path, with_area: bool = True) -> Result:
-    verilogs = [tools.verilog(stage) for stage in design.stages]
-    simulators = list(map(tools.simulator, design.stages, verilogs))
-
-    def trial(count: int, secret: int) -> Trial:
+    def graph(self, design: Design) -> tuple[Launch, list[Leaf]]:
         with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch)
-            case = (str(count), str(secret), design.set)
-            run([vectors / design.vectors, "write", *case], folder)
-            options = (str(count), str(CYCLE_LIMIT))
-            stages = [
-                _simulate([simulator, *options], verilog, folder)
-                for simulator, verilog in zip(simulators, verilogs, strict=True)
-            ]
-            cycles, timing = zip(*stages, strict=True)
-            verdict = run([vectors / design.vectors, "check", *case], folder)
-        return Trial(verdict.strip() == "match", cycles, timing)
+            run = launch(
+                self.build, design, design.count, traffic=Path(scratch), depths=self.depths
+            )
+        return run, leaves_of(self.compiler, design, run)
 
-    result = judge(design, trial)
-    with_area = with_area or all(map(tools.has_area, verilogs))
-    if with_area and result["matches_model"] and not design.leaks:
-        areas = list(map(tools.area, design.stages, verilogs))
-        result.update({name: sum(area[name] for area in areas) for name in CELL_COSTS})
-    return result
+    def _verilogs(self, leaves: Sequence[Leaf]) -> list[Verilog]:
+        """Tries every stage, so that one run shows all that Bambu refuses."""
+        with ThreadPoolExecutor(self.jobs) as pool:
+            work = [pool.submit(self.compiler.verilog, leaf.function) for leaf in leaves]
+        if errors := dict.fromkeys(str(x.exception()) for x in work if x.exception()):
+            raise FlowError("\n".join(errors))
+        return [each.result() for each in work]
 
+    def measure(self, design: Design) -> Record:
+        source = source_hash(design, self.build)
+        run, every_leaf = self.graph(design)
+        leaves = [
+            x for x in every_leaf if x.function.is_plain and not run.stages[x.index]["shares_ram"]
+        ]
+        if not leaves:
+            raise FlowError("none of its stages takes only streams, integers and RAMs of its own")
+        left_out = [run.stages[x.index]["name"] for x in every_leaf if x not in leaves] + [
+            stage["name"]
+            for stage in controllers(run)
+            if stage["uses_ram"] or stage["busy"] > NEGLIGIBLE_SHARE * run.cycles
+        ]
+        verilogs = self._verilogs(leaves)
+        with ThreadPoolExecutor(self.jobs) as pool:
+            models = list(pool.map(lambda verilog: model_of(self.cache, verilog), verilogs))
+        stages = list(zip(leaves, models, strict=True))
 
-def _simulate(command: Sequence[str | Path], verilog: Path, folder: Path) -> tuple[int, int]:
-    for contents in verilog.glob("*.mem"):
-        shutil.copy(contents, folder)
-    cycles, timing = run(command, folder).split()[-2:]
-    return int(cycles), int(timing)
+        def trial(count: int, secret: int) -> Trial:
+            with tempfile.TemporaryDirectory() as scratch:
+                folder = Path(scratch)
+                case = launch(
+                    self.build, design, count, secret=secret, traffic=folder, depths=self.depths
+                )
+                if not case.matches_model:
+                    raise FlowError("C simulation differs from the model")
+                return simulate(joiner(self.cache), stages, case, folder)
+
+        cycles = checked(design, trial).cycles
+        reached = {
+            f"{run.stages[leaf.index]['name']}/{name}": pipelining
+            for leaf, verilog in zip(leaves, verilogs, strict=True)
+            for name, pipelining in verilog.loops.items()
+        }
+        timed = launch(self.build, design, design.count, depths=self.depths, loops=reached)
+        return Record(
+            design=design.name,
+            source_hash=source,
+            workload_hash=workload_hash(design),
+            cycles_per_item=round(cycles / run.items, 3),
+            timed_cycles_per_item=None if left_out else round(timed.cycles_per_item, 3),
+            area=None if left_out else self._core_area(run, verilogs),
+            missed_loops=missed_loops(run, reached),
+            left_out=left_out,
+        )
+
+    def _core_area(self, run: Launch, verilogs: Sequence[Verilog]) -> area.Area | None:
+        with ThreadPoolExecutor(self.jobs) as pool:
+            areas = list(filter(None, pool.map(self.area_of, verilogs)))
+        if len(areas) < len(verilogs):
+            return None
+        shapes = [(fifo["bits"], fifo["depth"]) for fifo in run.fifos if fifo["region"] != 0]
+        return area.total([*areas, area.fifos_area(self.cache, shapes)])

@@ -1,67 +1,68 @@
-"""The files of figures: the latest run's, the recorded ones, and the thesis's."""
+"""What the open flow has measured, and which of it still holds for today's source."""
 
-import csv
-import io
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from pqaccel.files import write_atomically
+from pqaccel_dev.cycles.designs import Design
 from pqaccel_dev.platforms import ROOT
-from pqaccel_dev.rtl.designs import Design, FlowError, designs
-from pqaccel_dev.rtl.measure import Result, problem_with
+from pqaccel_dev.rtl.source import source_hash, workload_hash
+from pqaccel_dev.rtl.tools import FlowError
 
-MEASURED = ROOT / "rtl/measured.csv"
-THESIS = ROOT / "rtl/thesis.csv"
-FIGURES = ("cycles_per_item", "lut", "ff", "dsp", "bram")
-
-Row = dict[str, str]
+MEASURED = ROOT / "rtl/measured.jsonl"
+AGREEMENT = 0.05
 
 
-def results_path(build: Path) -> Path:
-    return build / "rtl/results.json"
+@dataclass(frozen=True)
+class Record:
+    design: str
+    source_hash: str
+    workload_hash: str
+    cycles_per_item: float | None
+    timed_cycles_per_item: float | None  # of C simulation, given the IIs and depths of Bambu
+    area: dict[str, float] | None  # of the core: its stages, their memories, and its FIFOs
+    missed_loops: Sequence[str]
+    left_out: Sequence[str]  # the stages that could not be joined
+
+    @property
+    def disagreement(self) -> float | None:
+        if self.timed_cycles_per_item is None or self.cycles_per_item is None:
+            return None
+        return self.timed_cycles_per_item / self.cycles_per_item - 1
+
+    def note(self, most_loops: int = 3) -> str:
+        loops = [*self.missed_loops[:most_loops]]
+        loops += [f"{more} more"] if (more := len(self.missed_loops) - len(loops)) else []
+        notes = [f"without {', '.join(self.left_out)}"] if self.left_out else []
+        return "; ".join(notes + ([f"Bambu missed {', '.join(loops)}"] if loops else []))
 
 
-def write_results(build: Path, results: list[Result]) -> None:
-    write_atomically(results_path(build), json.dumps(results, indent=1) + "\n")
+def latest_path(build: Path) -> Path:
+    return build / "rtl/measured.jsonl"
 
 
-def read_rows(path: Path) -> dict[str, Row]:
-    with path.open(newline="", encoding="utf-8-sig") as file:
-        return {row["design"]: row for row in csv.DictReader(file)}
-
-
-def write_rows(path: Path, rows: Iterable[Mapping[str, object]]) -> None:
-    listed = list(rows)
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(listed[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(listed)
-    write_atomically(path, text.getvalue())
-
-
-def _row(design: Design, result: Result) -> Row:
-    stages = result["stage_cycles"].items() if result["composed"] else ()
-    return {
-        "design": design.name,
-        "set": design.set,
-        "lanes": str(design.lanes),
-        **{key: "" if result[key] is None else f"{result[key]:.10g}" for key in FIGURES},
-        "stage_cycles": " ".join(f"{stage}={cycles:.10g}" for stage, cycles in stages),
-    }
-
-
-def latest_rows(build: Path) -> dict[str, Row]:
-    """What the last `make rtl` measured, in the form of measured.csv. A failure is refused."""
-    path = results_path(build)
-    known = designs()
-    rows = {}
+def read(path: Path) -> dict[str, Record]:
     try:
-        for result in json.loads(path.read_text()) if path.exists() else []:
-            if design := known.get(result["design"]):
-                if problem := problem_with(design, result):
-                    raise FlowError(f"{design.name} has no figures in {path}: {problem}")
-                rows[design.name] = _row(design, result)
-    except (ValueError, LookupError, TypeError) as error:
-        raise FlowError(f"{path} is damaged ({error}); run `make rtl` again") from None
-    return rows
+        lines = path.read_text(encoding="utf-8-sig").splitlines() if path.exists() else []
+        return {x.design: x for x in (Record(**json.loads(line)) for line in lines if line.strip())}
+    except (ValueError, TypeError) as error:
+        raise FlowError(f"{path} is damaged ({error}); restore or remove it") from None
+
+
+def write(path: Path, records: Iterable[Record]) -> None:
+    lines = sorted(json.dumps(asdict(record)) + "\n" for record in records)
+    write_atomically(path, "".join(lines))
+
+
+def valid(build: Path, design: Design) -> Record | None:
+    """From this build's runs or else the recorded ones. Another workload leaves only the area."""
+    found = [read(path).get(design.name) for path in (latest_path(build), MEASURED)]
+    same = [x for x in found if x and x.source_hash == source_hash(design, build)]
+    if not same:
+        return None
+    area = next((record.area for record in same if record.area), None)
+    untimed = replace(same[0], cycles_per_item=None, timed_cycles_per_item=None)
+    timed = next((x for x in same if x.workload_hash == workload_hash(design)), untimed)
+    return replace(timed, area=area)
