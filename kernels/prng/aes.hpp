@@ -41,8 +41,8 @@ class Aes256 {
       window[i] = static_cast<uint32_t>(key[i / 2] >> 32 * (i % 2));
     }
     PQ_LOOP(expand_aes_key)
-    for (unsigned round = 0; round <= kRounds; ++round) {
-      PQ_PIPELINE;
+    for (unsigned round = 0; round != kRounds + 1; ++round) {
+      PQ_PIPELINE_OF(2, 3);  // each step waits for the S-boxes of the last
       const uint32_t last = substitute(window[7], window[7], window[7], window[7]);
       uint32_t column = round % 2 == 0 ? rotate(last, 1) ^ 1U << round / 2 : last;
       PQ_UNROLLED for (unsigned i = 0; i < 4; ++i) {

@@ -1,77 +1,94 @@
-// `Count` generators in step, of a kind chosen at run time, each giving 64 bits a cycle. Generator
-// i adds i to the IV's high half. Each row of words goes to write_row(row, out...), so `out` is
-// whatever an overload of that takes.
+// The samplers' generators, as stages. A job is a keystream_job, then the key in four beats and the
+// IV in two. The last is followed by kEndOfKeystreams.
 #pragma once
 
 #include "kernels/interface/sampler_layout.hpp"
 #include "kernels/prng/aes.hpp"
-#include "kernels/prng/shake_generator.hpp"
+#include "kernels/prng/sponge.hpp"
 #include "kernels/prng/trivium.hpp"
 
 namespace pqaccel {
 namespace kernel {
 
-template <unsigned Count, typename Sink>
-PQ_INLINE void write_row(Words<Count> row, Sink& out) {
-  out.write(row);
+constexpr Beat kEndOfKeystreams = 0;
+constexpr unsigned kSeedBeats = 6;
+
+// Every unknown generator is SHAKE256.
+constexpr uint32_t known_generator(uint32_t generator) {
+  return generator > layout::kAesPrng ? uint32_t{layout::kShakePrng} : generator;
 }
 
-PQ_INLINE void write_row(Words<1> row, Stream<Beat>& out) { out.write(row[0]); }
-
-// The open flow overloads this with write_if.
-template <typename Row, typename... Sinks>
-PQ_INLINE void write_row_if(bool enabled, Row row, Sinks&... out) {
-  if (enabled) write_row(row, out...);
+// `length` is in beats, and even.
+constexpr Beat keystream_job(uint32_t generator, uint32_t length) {
+  return length | Beat{known_generator(generator)} << 32 | Beat{1} << 63;
 }
 
-template <typename Generator, unsigned Count, typename... Sinks>
-PQ_INLINE void stepped_keystreams(const GeneratorKey& key, Beat iv_low, Beat iv_high,
-                                  uint32_t length, Sinks&... out) {
-  Registers<Generator, Count> generators;
-  PQ_UNROLLED for (unsigned i = 0; i < Count; ++i) {
-    PQ_HLS(UNROLL);
-    generators[i].start(key, iv_low, iv_high + i);
+// 17 words in each turn of the sponge, after two turns with none.
+PQ_INLINE void shake_keystream(Stream<Beat>& seed, uint32_t length, Stream<Beat>& words) {
+  Sponge<kShake256RateBeats> sponge;
+  SpongeStreams port;
+  bool starts = true;
+  PQ_LOOP(shake_blocks)
+  while (starts || sponge.holds_output()) {
+    const unsigned beats = smaller(length, kShake256RateBeats);
+    sponge.turn({kShake256, starts, starts ? 8 * kSeedBeats : 0, starts, beats, 0}, port, seed,
+                words);
+    length -= beats;
+    starts = false;
   }
-  PQ_LOOP(generator_steps)
-  for (uint32_t step = 0; step < Generator::kWarmUpSteps + length; ++step) {
+}
+
+PQ_INLINE void trivium_keystream(const GeneratorKey& key, Beat iv_low, Beat iv_high,
+                                 uint32_t length, Stream<Beat>& words) {
+  Trivium trivium;
+  trivium.start(key, iv_low, iv_high);
+  PQ_LOOP(trivium_steps)
+  for (uint32_t step = 0; step != Trivium::kWarmUpSteps + length; ++step) {
     PQ_PIPELINE;
-    Words<Count> row;
-    PQ_UNROLLED for (unsigned i = 0; i < Count; ++i) row[i] = generators[i].step();
-    write_row_if(step >= Generator::kWarmUpSteps, row, out...);
+    write_if(step >= Trivium::kWarmUpSteps, words, trivium.step());
   }
 }
 
 // A block every second cycle, so that each S-box can serve two rounds.
-template <unsigned Count, typename... Sinks>
-PQ_INLINE void aes_keystreams(const GeneratorKey& key, Beat iv_low, Beat iv_high, uint32_t length,
-                              Sinks&... out) {
+PQ_INLINE void aes_keystream(const GeneratorKey& key, Beat iv_low, Beat iv_high, uint32_t length,
+                             Stream<Beat>& words) {
   Aes256 aes;
   aes.expand(key);
   PQ_LOOP(aes_blocks)
-  for (uint32_t index = 0; index < length / 2; ++index) {
-    PQ_PIPELINE_OF(2, 16);
-    Words<Count> first;
-    Words<Count> second;
-    PQ_UNROLLED for (unsigned i = 0; i < Count; ++i) {
-      const Words<2> block = aes_ctr_block(aes, iv_low, iv_high + i, index);
-      first[i] = block[0];
-      second[i] = block[1];
-    }
-    write_row(first, out...);
-    write_row(second, out...);
+  for (uint32_t index = 0; index != length / 2; ++index) {
+    PQ_PIPELINE_OF(2, 32);
+    const Words<2> block = aes_ctr_block(aes, iv_low, iv_high, index);
+    words.write(block[0]);
+    words.write(block[1]);
   }
 }
 
-// `length` is even.
-template <unsigned Count, typename... Sinks>
-PQ_INLINE void keystreams(uint32_t generator, const GeneratorKey& key, Beat iv_low, Beat iv_high,
-                          uint32_t length, Sinks&... out) {
-  if (generator == layout::kTriviumPrng) {
-    stepped_keystreams<Trivium, Count>(key, iv_low, iv_high, length, out...);
-  } else if (generator == layout::kAesPrng) {
-    aes_keystreams<Count>(key, iv_low, iv_high, length, out...);
-  } else {
-    stepped_keystreams<ShakeGenerator, Count>(key, iv_low, iv_high, length, out...);
+// Takes only jobs for SHAKE256.
+inline void shake_keystreams(Stream<Beat>& jobs, Stream<Beat>& words) {
+  PQ_LOOP(shake_jobs)
+  for (Beat job = jobs.read(); job != kEndOfKeystreams; job = jobs.read()) {
+    shake_keystream(jobs, low_half(job), words);
+  }
+}
+
+// Has a generator of each kind.
+inline void keystreams(Stream<Beat>& jobs, Stream<Beat>& words) {
+  PQ_LOOP(keystream_jobs)
+  for (Beat job = jobs.read(); job != kEndOfKeystreams; job = jobs.read()) {
+    const uint32_t generator = high_half(job) % 4;
+    if (generator == layout::kShakePrng) {
+      shake_keystream(jobs, low_half(job), words);
+    } else {
+      GeneratorKey key;
+      read_beats(jobs, key);
+      const Beat iv_low = jobs.read();
+      const Beat iv_high = jobs.read();
+      if (generator == layout::kTriviumPrng) {
+        trivium_keystream(key, iv_low, iv_high, low_half(job), words);
+      } else {
+        aes_keystream(key, iv_low, iv_high, low_half(job), words);
+      }
+    }
   }
 }
 

@@ -19,13 +19,8 @@ PQ_INLINE int32_t binomial_sample(Beat field, unsigned eta) {
   return static_cast<int32_t>(count_ones(field & mask) - count_ones(field >> eta & mask));
 }
 
-template <typename Rows>
-PQ_INLINE Beat read_word_if(bool enabled, Rows& rows, Beat otherwise) {
-  return enabled ? rows.read()[0] : otherwise;
-}
-
-template <typename Rows>
-void draw_binomials(Stream<Beat>& data, Rows& rows, Stream<Beat>& outcomes, uint32_t count) {
+inline void draw_binomials(Stream<Beat>& data, Stream<Words<1>>& rows, Stream<Beat>& outcomes,
+                           uint32_t count) {
   const Beat eta_and_center = data.read();
   skip_beats(data, beats_of<layout::BinomialParameters>() - 1);
   const unsigned eta = smaller(low_half(eta_and_center), layout::kMaxEta);
@@ -33,12 +28,14 @@ void draw_binomials(Stream<Beat>& data, Rows& rows, Stream<Beat>& outcomes, uint
   Beat word = 0;
   unsigned used = 0;
   PQ_LOOP(draw_binomials)
-  for (uint64_t i = 0; i < uint64_t{count} * layout::kBlockTrials; ++i) {
-    PQ_PIPELINE;
-    word = read_word_if(used == 0, rows, word);
+  for (uint32_t item = 0, t = 0; item != count;) {
+    PQ_PIPELINE_OF(1, 8);
+    const Beat fresh = read_if(used == 0, rows)[0];
+    word = used == 0 ? fresh : word;
     const uint32_t sample = high_half(eta_and_center) + binomial_sample(word >> used, eta);
     outcomes.write(outcome(static_cast<int32_t>(sample), true));
     used = (used + field_bits) % 64;
+    next_trial(item, t);
   }
 }
 

@@ -32,6 +32,7 @@ template <unsigned Width = 2, unsigned Levels = 8>
 class PipelinedCdt {
  public:
   static constexpr unsigned kWords = Width;
+  static constexpr unsigned kInterval = 1, kDepth = 3 + (2 + Width) * Levels;
 
   PQ_INLINE void load(const TableShape& /*shape*/, Stream<Beat>& data) {
     read_cdt_entries<Width, Levels>(data, cdt_);
@@ -55,6 +56,7 @@ class SerialCdt {
 
  public:
   static constexpr unsigned kWords = Width;
+  static constexpr unsigned kInterval = 1, kDepth = 4;
 
   PQ_INLINE void load(const TableShape& /*shape*/, Stream<Beat>& data) {
     read_cdt_entries<Width, Levels>(data, *this);
@@ -63,11 +65,10 @@ class SerialCdt {
 
   template <typename Rows>
   PQ_INLINE bool step(Rows& rows, unsigned& magnitude) {
-    if (stride_ == 0) {
-      uniform_ = as_number(rows.read());
-      stride_ = 1U << (Levels - 1);
-      below_ = 0;
-    }
+    const bool starts = stride_ == 0;
+    uniform_ = starts ? as_number(rows.read()) : uniform_;
+    stride_ = starts ? 1U << (Levels - 1) : stride_;
+    below_ = starts ? 0 : below_;
     below_ |= uniform_ > entries_[below_ | (stride_ - 1)] ? stride_ : 0;
     stride_ /= 2;
     magnitude = below_;

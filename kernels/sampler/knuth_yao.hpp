@@ -12,6 +12,7 @@ template <unsigned Width = 2, unsigned SuffixBits = layout::kMaxSuffixBits>
 class KnuthYao {
  public:
   static constexpr unsigned kWords = Width;
+  static constexpr unsigned kInterval = 1, kDepth = 12;
 
   PQ_INLINE void load(const TableShape& shape, Stream<Beat>& data) {
     two_words_ = Width == 2 && shape.bits() == 128;

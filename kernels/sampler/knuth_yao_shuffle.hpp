@@ -10,6 +10,10 @@ namespace kernel {
 // One step takes a draw's first byte, and each later step one bit (layout::WalkTable).
 class KnuthYaoWalk {
  public:
+  static constexpr unsigned kWords = 2;
+  // A RAM's word, and a comparison with it, decide whether the next step reads a row.
+  static constexpr unsigned kInterval = 4, kDepth = 6;
+
   PQ_INLINE void load(const TableShape& /*shape*/, Stream<Beat>& data) {
     PQ_LOOP(load_walk_table)
     for (unsigned i = 0; i < beats_of<layout::WalkTable>(); ++i) {
@@ -64,19 +68,18 @@ class KnuthYaoWalk {
 };
 
 // After a block's draws come its swaps: step t of Fisher-Yates picks one of places t and up.
-template <typename Rows>
-void walk_tree(Stream<Beat>& data, Rows& rows, Stream<Beat>& draws, Stream<Beat>& swaps,
-               uint32_t count) {
+inline void walk_tree(Stream<Beat>& data, Stream<Words<2>>& rows, Stream<Beat>& draws,
+                      Stream<Beat>& swaps, uint32_t count) {
   const TableShape shape(data);
   shape.send(draws);
   KnuthYaoWalk walk;
   walk.load(shape, data);
   PQ_LOOP(walk_blocks)
   for (uint32_t item = 0; item < count; ++item) {
-    draw_block(walk, shape.draws(), rows, draws);
+    draw_rounds(walk, shape.draws(), rows, draws);
     PQ_LOOP(pick_swaps)
     for (unsigned t = 0; t < layout::kBlockTrials; ++t) {
-      PQ_PIPELINE;
+      PQ_PIPELINE_OF(1, 7);
       swaps.write(t + high_half(Beat{high_half(rows.read()[0])} * (layout::kBlockTrials - t)));
     }
     PQ_LOOP(skip_spare_rows)

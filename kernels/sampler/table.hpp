@@ -29,53 +29,52 @@ class TableShape {
   Registers<Beat, beats_of<layout::TableParameters>()> beats_;
 };
 
-// A round's signs, which come ahead of its magnitudes.
-class Signs {
- public:
-  template <typename Rows>
-  PQ_INLINE void load(Rows& rows) {
-    PQ_LOOP(load_signs)
-    for (unsigned i = 0; i < layout::kSignWords; ++i) {
-      PQ_PIPELINE;
-      words_.store(i, rows.read()[0]);
-    }
-  }
+template <unsigned Width>
+struct OneRow {
+  Words<Width> row;
 
-  PQ_INLINE Beat apply(unsigned draw, uint32_t magnitude) const {
-    const bool negative = (words_[draw / 64] >> draw % 64 & 1) != 0;
-    return negative ? 0 - magnitude : magnitude;
-  }
-
- private:
-  Ram<Beat, layout::kSignWords, Signs> words_;
+  PQ_INLINE Words<Width> read() const { return row; }
 };
 
-// A Table has kWords, load(shape, data), and step(rows, magnitude), which does one cycle's work on
-// the current draw. A step reads a row if it starts a draw, and returns whether it ends one.
-template <typename Table, typename Rows>
-PQ_INLINE void draw_block(Table& table, unsigned rounds, Rows& rows, Stream<Beat>& draws) {
-  Signs signs;
-  PQ_LOOP(draw_rounds)
-  for (unsigned round = 0; round < rounds; ++round) {
-    signs.load(rows);
-    PQ_LOOP(draw_steps)
-    for (unsigned t = 0; t < layout::kBlockTrials;) {
-      PQ_PIPELINE;
-      unsigned magnitude = 0;
-      if (table.step(rows, magnitude)) draws.write(signs.apply(t++, magnitude));
-    }
+// A Table has kWords, load(shape, data), and step(rows, magnitude), which does a share of the
+// current draw. A step reads a row if it starts a draw, and returns whether it ends one. Steps are
+// kInterval cycles apart and kDepth long.
+//
+// A round's signs come first. They are drawn from too, in vain, so that one loop spans all rounds.
+template <typename Table>
+PQ_INLINE void draw_rounds(Table& table, uint32_t rounds, Stream<Words<Table::kWords>>& rows,
+                           Stream<Beat>& draws) {
+  constexpr unsigned kInterval = Table::kInterval;
+  Registers<Beat, layout::kSignWords + 1> signs;  // the last is a spare
+  signs.fill(0);
+  bool starts = true;
+  PQ_LOOP(draw_steps)
+  for (uint32_t round = 0, t = 0; round != rounds;) {
+    PQ_PIPELINE_OF(kInterval, Table::kDepth);
+    OneRow<Table::kWords> fresh{read_if(starts, rows)};
+    const bool is_sign = t < layout::kSignWords;
+    const unsigned draw = (t - layout::kSignWords) % layout::kBlockTrials;
+    signs.set(all_of(starts, is_sign) ? t : layout::kSignWords, fresh.row[0]);
+    const bool negative = (signs.get(draw / 64) >> draw % 64 & 1) != 0;
+    unsigned magnitude = 0;
+    const bool ends = table.step(fresh, magnitude);
+    write_if(all_of(ends, !is_sign), draws, negative ? 0 - magnitude : magnitude);
+    const bool last = all_of(ends, t == layout::kMaxPlaneWords - 1);
+    round += last ? 1 : 0;
+    t = last ? 0 : t + (ends ? 1 : 0);
+    starts = ends;
   }
 }
 
 // Passes the shape on, and then the signed draws.
-template <typename Table, typename Rows>
-void draw_from_table(Stream<Beat>& data, Rows& rows, Stream<Beat>& draws, uint32_t count) {
+template <typename Table>
+void draw_from_table(Stream<Beat>& data, Stream<Words<Table::kWords>>& rows, Stream<Beat>& draws,
+                     uint32_t count) {
   const TableShape shape(data);
   shape.send(draws);
   Table table;
   table.load(shape, data);
-  PQ_LOOP(draw_blocks)
-  for (uint32_t item = 0; item < count; ++item) draw_block(table, shape.draws(), rows, draws);
+  draw_rounds(table, count * shape.draws(), rows, draws);
 }
 
 // Reads the shape, and then sums each block's rounds with their weights. The earlier rounds wait in
@@ -91,14 +90,14 @@ inline void convolve_draws(Stream<Beat>& draws, Stream<Beat>& outcomes, uint32_t
     PQ_UNROLLED for (unsigned round = 0; round < kHeld; ++round) {
       PQ_HLS(UNROLL);
       PQ_LOOP(hold_draws)
-      for (unsigned t = 0; t < (round < last ? layout::kBlockTrials : 0); ++t) {
+      for (unsigned t = 0; t != (round < last ? layout::kBlockTrials : 0); ++t) {
         PQ_PIPELINE;
         held.store(round, t, static_cast<int16_t>(draws.read()));
       }
     }
     PQ_LOOP(convolve_draws)
-    for (unsigned t = 0; t < layout::kBlockTrials; ++t) {
-      PQ_PIPELINE;
+    for (unsigned t = 0; t != layout::kBlockTrials; ++t) {
+      PQ_PIPELINE_OF(1, 8);
       uint32_t sum = shape.center() + last_weight * static_cast<int16_t>(draws.read());
       PQ_UNROLLED for (unsigned round = 0; round < kHeld; ++round) {
         const auto draw = static_cast<int16_t>(held.at(round, t) & (round < last ? -1 : 0));

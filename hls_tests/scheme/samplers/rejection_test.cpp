@@ -4,6 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "hls_tests/support/run_core.hpp"
+#include "hls_tests/support/stale_memory.hpp"
 #include "host/model/testing/rejection_batches.hpp"
 #include "host/model/testing/support.hpp"
 #include "kernels/sampler/rejection/centered.hpp"
@@ -97,11 +98,32 @@ TEST(RejectionTrials, MatchTheModelOnExtremeWords) {
   }
 }
 
-TEST(RejectionTrials, TheBinaryBaseRunsOnTwoLanesOfThreeGenerators) {
+TEST(RejectionTrials, TheBinaryBaseRunsOnTwoLanesOfThreeSponges) {
   using Sampler = kernel::AimedSampler<kernel::GenericRule<kernel::BinaryBase>>;
   for (const Batch& batch : aimed_batches(kBinaryAims)) {
     EXPECT_TRUE(core_matches_model(kernel::sampler_core<Sampler, 2, 3>, batch));
   }
+}
+
+// Fewer sponges than planes, as many, and more, with each generator.
+TEST(RejectionTrials, TheSpongesDoNotChangeTheBytes) {
+  using Bernoulli = kernel::TrialSampler<kernel::BernoulliTrial>;
+  for (const uint32_t generator : {0, 1, 2}) {
+    const Batch batch = rejection_batch(rough_bernoulli(254), generator, 4);
+    EXPECT_TRUE(core_matches_model(kernel::sampler_core<Bernoulli, 1, 3>, batch));
+    EXPECT_TRUE(core_matches_model(kernel::sampler_core<Bernoulli, 1, 8>, batch));
+  }
+  using Falcon = kernel::AimedSampler<kernel::FalconRule>;
+  for (const Batch& batch : aimed_batches(kFalconAims)) {
+    EXPECT_TRUE(core_matches_model(kernel::sampler_core<Falcon, 1, 1>, batch));
+    EXPECT_TRUE(core_matches_model(kernel::sampler_core<Falcon, 1, 5>, batch));
+  }
+}
+
+TEST(RejectionTrials, NoOutputDependsOnWhatMemoryHeldBefore) {
+  const DirtyMemories dirty;
+  EXPECT_TRUE(core_matches_model(kernel::sampler_core<kernel::AimedSampler<kernel::FalconRule>, 1>,
+                                 aims_batch(kFalconAims, layout::kShakePrng, 1)));
 }
 
 // Five standard errors; the table base would give a variance 39% higher.

@@ -1,5 +1,5 @@
 // The table samplers on uniforms that no generator would ever give: the ends of every leaf and of
-// every CDT interval. Also the lanes, the generators side by side, and the small forms.
+// every CDT interval. Also the lanes, the sponges side by side, and the small forms.
 #include "hls_tests/support/run_core.hpp"
 #include "hls_tests/support/stale_memory.hpp"
 #include "host/model/samplers/table_routines.hpp"
@@ -133,7 +133,7 @@ TEST(TableSamplers, KnuthYaoIsRightAtBothEndsOfEveryLeaf) {
 
 using CdtSampler = kernel::TableSampler<kernel::PipelinedCdt<>>;
 
-TEST(TableSamplers, LanesAndGeneratorsDoNotChangeTheBytes) {
+TEST(TableSamplers, LanesAndSpongesDoNotChangeTheBytes) {
   for (const uint32_t count : {0, 1, 7}) {
     for (const unsigned bits : {64, 128}) {
       const Batch batch =
@@ -160,7 +160,7 @@ TEST(TableSamplers, NoOutputDependsOnWhatMemoryHeldBefore) {
       EXPECT_TRUE(core_matches_model(core, batch));
     }
   };
-  check(kernel::sampler_core<CdtSampler, 4>, model::cdt_sampler);
+  check(kernel::sampler_core<CdtSampler, 1, 2>, model::cdt_sampler);
   check(kernel::sampler_core<kernel::TableSampler<kernel::KnuthYao<>>, 1>,
         model::knuth_yao_sampler);
   check(kernel::sampler_core<kernel::ShuffledSampler, 1>, model::shuffled_sampler);

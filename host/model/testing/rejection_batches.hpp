@@ -94,6 +94,7 @@ inline std::vector<Batch> aimed_batches(const AimRange& range) {
           rejection_batch(range.plan(range.least, 0), layout::kShakePrng, 3),
           rejection_batch(range.plan(range.most, -7.3), layout::kAesPrng, 1),
           aims_batch(range, layout::kShakePrng, 0),
+          aims_batch(range, layout::kShakePrng, 1),
           aims_batch(range, layout::kTriviumPrng, 3),
           aims_batch(range, layout::kAesPrng, 1)};
 }

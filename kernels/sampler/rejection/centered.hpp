@@ -35,6 +35,7 @@ PQ_INLINE void load_sixteens(Stream<Beat>& data, Banks<Beat, Count, 16, Owner>& 
 class BernoulliTrial {
  public:
   static constexpr unsigned kWords = layout::kBernoulliWords;
+  static constexpr unsigned kDepth = 12 + 2 * kWideProductDepth;
 
   PQ_INLINE void load(Stream<Beat>& data) {
     const Beat sizes = data.read();
@@ -72,6 +73,7 @@ class BernoulliTrial {
 class ZigguratTrial {
  public:
   static constexpr unsigned kWords = layout::kZigguratWords;
+  static constexpr unsigned kDepth = 8 + 3 * kWideProductDepth + kVerdictDepth;
 
   PQ_INLINE void load(Stream<Beat>& data) {
     const Beat width = data.read();

@@ -10,6 +10,9 @@ namespace kernel {
 constexpr uint64_t kOneQ56 = uint64_t{1} << 56;
 constexpr uint64_t kOneQ63 = uint64_t{1} << 63;
 
+// The cycles allowed for a scaled_product and a sum after it. Other steps of 64 bits take one each.
+constexpr unsigned kWideProductDepth = 6;
+
 // The low 64 bits of a * b / 2^Shift, for operands of these widths and Shift <= 64.
 template <int BitsA, int BitsB, int Shift>
 PQ_INLINE uint64_t scaled_product(uint64_t a, uint64_t b) {

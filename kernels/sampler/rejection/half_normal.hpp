@@ -59,6 +59,10 @@ PQ_INLINE uint64_t project(uint64_t radius, uint64_t cosine) {
   return scaled_product<60, 57, 56>(radius, cosine);
 }
 
+// The doublings, two cycles for each factor, one for each bit of the root, and the projection.
+constexpr unsigned kHalfNormalDepth =
+    6 + 2 * (sizeof constants::kLogFactors / sizeof(uint64_t)) + 60 + kWideProductDepth;
+
 // In Q56; below 9.42.
 PQ_INLINE uint64_t half_normal(uint64_t radius_bits, uint64_t angle_bits) {
   return project(square_root(squared_radius(radius_bits)),

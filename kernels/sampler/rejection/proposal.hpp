@@ -19,6 +19,9 @@ PQ_INLINE uint64_t refused_unless(bool allowed, uint64_t uniform) {
   return uniform | uint64_t{!allowed} << 63;
 }
 
+// Seven halvings, a product for each term but the first and one to scale, a shift and a comparison.
+constexpr unsigned kVerdictDepth = 7 + kWideProductDepth * ExpSeries::kTerms + 3;
+
 PQ_INLINE Beat verdict(Proposal proposal) {
   return outcome(static_cast<int32_t>(proposal.sample),
                  proposal.uniform < chance(exp_minus(proposal.exponent), proposal.scale));

@@ -8,6 +8,15 @@
 namespace pqaccel {
 namespace kernel {
 
+// Like route_records, and also gives the header to the stage that reads `data`.
+inline void route_aimed_records(Stream<Beat>& in, Stream<Beat>& blocks, Stream<Beat>& header,
+                                Stream<Beat>& data, uint32_t count) {
+  const SamplerShape shape(in);
+  shape.send(blocks);
+  shape.send(header);
+  route_blocks(shape, in, blocks, data, count);
+}
+
 // The sink of rounds that never stream.
 struct NoSink {};
 PQ_INLINE void write_if(bool /*enabled*/, NoSink& /*sink*/, Beat /*beat*/) {}
@@ -22,7 +31,7 @@ class Waiting {
     inverses_.store(index, target.inverse);
     scales_.store(index, target.scale);
     floors_.store(index, target.floor);
-    queue_.store(index, static_cast<uint16_t>(index));
+    rejected_.store(index, static_cast<uint16_t>(index));
   }
 
   PQ_INLINE Beat result(unsigned index) const { return results_[index]; }
@@ -30,17 +39,21 @@ class Waiting {
   // Tries each of the first `waiting` in the list. Rows come in pairs, so an odd round reads one
   // more. If `streams`, every trial is for target 0 instead, and its outcome goes to the sink.
   template <typename Sink>
-  PQ_INLINE void attempt(Stream<Beat>& first, Stream<Beat>& second, Stream<Beat>& third,
-                         uint32_t waiting, bool streams, Sink& sink) {
+  PQ_INLINE void attempt(Stream<AimedWords>& rows, uint32_t waiting, bool streams, Sink& sink) {
+    // The list is copied while the sponges start.
+    PQ_LOOP(queue_targets)
+    for (uint32_t t = 0; t != (streams ? 0 : waiting); ++t) {
+      PQ_PIPELINE;
+      queue_.store(t, rejected_[t]);
+    }
     uint32_t left = 0;
     PQ_LOOP(attempt_targets)
-    for (uint32_t t = 0; t < waiting + waiting % 2; ++t) {
-      PQ_PIPELINE_OF(1, 80);
-      const unsigned index = streams ? 0 : queue_[t % Count];
+    for (uint32_t t = 0; t != waiting + waiting % 2; ++t) {
+      PQ_PIPELINE_OF(1, 5 + Rule::kDepth + kVerdictDepth);
+      const unsigned index = queue_[t % Count] & (all_of(!streams, t < waiting) ? Count - 1 : 0);
       const Target target{centers_[index], widths_[index], inverses_[index], scales_[index],
                           floors_[index]};
-      const AimedWords row{{first.read(), second.read(), third.read()}};
-      const Beat trial = verdict(Rule::propose(row, target));
+      const Beat trial = verdict(Rule::propose(rows.read(), target));
       write_if(streams, sink, trial);
       results_.store(t < waiting ? index : Count, trial);
       rejected_.store(left % Count, static_cast<uint16_t>(index));
@@ -49,17 +62,12 @@ class Waiting {
     left_ = left;
   }
 
-  // Makes the last round's rejections the list, and returns their number.
-  PQ_INLINE uint32_t requeue() {
-    PQ_LOOP(requeue_targets)
-    for (uint32_t t = 0; t < left_; ++t) {
-      PQ_PIPELINE;
-      queue_.store(t, rejected_[t]);
-    }
-    return left_;
-  }
+  // The targets that the last round rejected.
+  PQ_INLINE uint32_t left() const { return left_; }
 
  private:
+  static_assert(is_power_of_two(Count), "an index is masked");
+
   Ram<uint64_t, Count, Waiting, 0> centers_;
   Ram<uint64_t, Count, Waiting, 1> widths_;
   Ram<uint64_t, Count, Waiting, 2> inverses_;
@@ -71,22 +79,10 @@ class Waiting {
   uint32_t left_;
 };
 
-// A round's three planes have a FIFO each. `plane` is the lowest of those that the row belongs to.
-template <unsigned Count>
-PQ_INLINE void write_row(Words<Count> row, unsigned plane, Stream<Beat>& first,
-                         Stream<Beat>& second, Stream<Beat>& third) {
-  if (plane == 0) first.write(row[0]);
-  if (Count == 3 || plane == 1) second.write(row[1 % Count]);
-  if (Count == 3 || plane == 2) third.write(row[2 % Count]);
-}
-
 // The stream's key, and the block that its rounds belong to.
 struct RoundKey {
   PQ_INLINE explicit RoundKey(const SamplerShape& shape) : generator(shape.generator()) {
-    PQ_UNROLLED for (unsigned i = 0; i < 4; ++i) {
-      PQ_HLS(UNROLL);
-      key[i] = shape.key(i);
-    }
+    shape.get_key(key);
   }
 
   GeneratorKey key;
@@ -95,49 +91,45 @@ struct RoundKey {
 };
 
 // Round 0 starts a block, and reads its number. `trials` may then span several whole blocks.
-template <unsigned Generators>
-void generate_round(Stream<Beat>& blocks, RoundKey& key, uint32_t round, uint32_t trials,
-                    Stream<Beat>& first, Stream<Beat>& second, Stream<Beat>& third) {
-  static_assert(Generators == 1 || Generators == 3, "a generator for each plane, or one for all");
-  PQ_LOOP(round_blocks)
+inline void request_trials(Stream<Beat>& blocks, RoundKey& key, uint32_t round, uint32_t trials,
+                           Stream<Beat>& requests) {
+  const PlaneOrder order = PlaneOrder::of(key.generator, round * layout::kAimedWords,
+                                          smaller(trials + trials % 2, layout::kBlockTrials));
+  PQ_LOOP(request_trials)
   for (uint32_t done = 0; done < trials; done += layout::kBlockTrials) {
     if (round == 0) key.block = blocks.read();
-    PQ_LOOP(round_planes)
-    for (unsigned plane = 0; plane < layout::kAimedWords; plane += Generators) {
-      keystreams<Generators>(key.generator, key.key, key.block, round * layout::kAimedWords + plane,
-                             smaller(trials + trials % 2, layout::kBlockTrials), plane, first,
-                             second, third);
-    }
+    request_round(requests, order, layout::kAimedWords, key.key, key.block);
   }
+  requests.write(kEndOfPlanes);
 }
 
 template <typename Targets, typename Sink>
-void attempt_round(Stream<Beat>& first, Stream<Beat>& second, Stream<Beat>& third, Targets& targets,
-                   uint32_t trials, bool streams, Sink& sink) {
-  targets.attempt(first, second, third, trials, streams, sink);
+void attempt_round(Stream<AimedWords>& rows, Targets& targets, uint32_t trials, bool streams,
+                   Sink& sink) {
+  targets.attempt(rows, trials, streams, sink);
 }
 
-template <unsigned Generators, typename Targets, typename Sink>
+template <unsigned Sponges, typename Targets, typename Sink>
 void run_round(Stream<Beat>& blocks, RoundKey& key, uint32_t round, Targets& targets,
                uint32_t trials, bool streams, Sink& sink) {
   PQ_HLS(DATAFLOW);
-  Stream<Beat, layout::kBlockTrials> first("first");
-  Stream<Beat, layout::kBlockTrials> second("second");
-  Stream<Beat, 32> third("third");
-  PQ_STAGE(generate_round<Generators>(blocks, key, round, trials, first, second, third));
-  PQ_STAGE(attempt_round(first, second, third, targets, trials, streams, sink));
+  Stream<Beat, 8> requests("requests");
+  Stream<AimedWords, 512> rows("rows");
+  PQ_STAGE(request_trials(blocks, key, round, trials, requests));
+  PQ_STAGE(make_rows<layout::kAimedWords, Sponges>(requests, rows));
+  PQ_STAGE(attempt_round(rows, targets, trials, streams, sink));
   PQ_JOIN();
 }
 
 // Runs rounds until every target has a sample, and returns whether they all do.
-template <unsigned Generators, typename Targets, typename Sink>
+template <unsigned Sponges, typename Targets, typename Sink>
 PQ_SHARED bool run_rounds(Stream<Beat>& blocks, RoundKey& key, uint32_t first_round,
                           Targets& targets, uint32_t trials, bool streams, Sink& sink) {
   PQ_HLS(INLINE off);
   PQ_LOOP(run_rounds)
   for (uint32_t round = 0; round < layout::kMaxRounds && trials != 0; ++round) {
-    run_round<Generators>(blocks, key, first_round + round, targets, trials, streams, sink);
-    trials = targets.requeue();
+    run_round<Sponges>(blocks, key, first_round + round, targets, trials, streams, sink);
+    trials = targets.left();
   }
   return trials == 0;
 }

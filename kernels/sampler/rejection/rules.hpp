@@ -2,6 +2,7 @@
 //
 //   static uint64_t scale(Width, uint64_t hiding);  once for each target
 //   static Proposal propose(AimedWords, Target);    once for each trial
+//   kDepth, the cycles that propose takes
 #pragma once
 
 #include "kernels/interface/rejection_layout.hpp"
@@ -23,6 +24,9 @@ struct Target {
   uint32_t floor;  // added to the sample
 };
 
+// A division, and then the scale.
+constexpr unsigned kTargetDepth = 64 + 4 + 2 * kWideProductDepth;
+
 template <typename Rule>
 PQ_INLINE Target target_for(uint64_t center, uint64_t width, uint64_t hiding, uint32_t floor) {
   const uint64_t inverse = inverse_mantissa(width);
@@ -33,6 +37,8 @@ PQ_INLINE Target target_for(uint64_t center, uint64_t width, uint64_t hiding, ui
 // Sun's Algorithm 4. The target's width is k: the samples' width over the Base's.
 template <typename Base, bool CanHideWidth = true>
 struct GenericRule {
+  static constexpr unsigned kDepth = 12 + 3 * kWideProductDepth;
+
   // Sun's C(sigma), which is ceil(k) / k times `hiding`.
   static PQ_INLINE uint64_t scale(Width k, uint64_t hiding) {
     const uint64_t ratio = k.divide<63>(uint64_t{k.ceiling()} << (61 - k.exponent));
@@ -67,6 +73,8 @@ struct GenericRule {
 
 // Falcon's SamplerZ, for widths below 2.
 struct FalconRule {
+  static constexpr unsigned kDepth = 8 + 2 * kWideProductDepth;
+
   static PQ_INLINE uint64_t scale(Width sigma, uint64_t least_width) {
     return sigma.divide<63>(least_width) << 2;
   }
@@ -87,6 +95,8 @@ struct FalconRule {
 // Sun's Algorithms 7 and 8 as one trial. With chance `peak` it proposes the integer nearest the
 // centre; otherwise it rounds a normal away from that integer.
 struct CosacRule {
+  static constexpr unsigned kDepth = kHalfNormalDepth + 10 + 3 * kWideProductDepth;
+
   static PQ_INLINE uint64_t scale(Width /*sigma*/, uint64_t /*hiding*/) { return 0; }
 
   static PQ_INLINE Proposal propose(AimedWords words, Target target) {

@@ -1,8 +1,8 @@
 // The lane of generic, cosac and falcon (kernels/interface/rejection_layout.hpp):
 //
-//   route_records -> derive_targets -> sample_targets -> pack_outcomes
+//   route_aimed_records -> derive_targets -> sample_targets -> pack_outcomes
 //
-// Give sampler_core an AimedSampler<Rule>, and one or three generators.
+// Give sampler_core an AimedSampler<Rule>.
 #pragma once
 
 #include "kernels/sampler/rejection/rounds.hpp"
@@ -20,17 +20,18 @@ void derive_targets(Stream<Beat>& header, Stream<Beat>& data, Stream<Target>& ta
   const uint32_t floor = low_half(data.read());
   skip_beats(data, beats_of<layout::AimedParameters>() - 2 - kAimBeats);
   Beat center = 0;
+  const uint32_t beats = kAimBeats + count * shape.payload_beats();
   PQ_LOOP(derive_targets)
-  for (uint64_t i = 0; i < kAimBeats + uint64_t{count} * shape.payload_beats(); ++i) {
-    PQ_PIPELINE_OF(1, 64);
+  for (uint32_t i = 0; i != beats; ++i) {
+    PQ_PIPELINE_OF(1, kTargetDepth);
     const Beat beat = data.read();
-    if (i % kAimBeats == 1) targets.write(target_for<Rule>(center, beat, hiding, floor));
+    write_if(i % kAimBeats == 1, targets, target_for<Rule>(center, beat, hiding, floor));
     center = beat;
   }
 }
 
 // Without payloads, all the blocks go through the pipeline as one round.
-template <typename Rule, unsigned Generators>
+template <typename Rule, unsigned Sponges>
 void sample_targets(Stream<Beat>& blocks, Stream<Target>& targets, Stream<Beat>& outcomes,
                     uint32_t count) {
   const SamplerShape shape(blocks);
@@ -43,14 +44,14 @@ void sample_targets(Stream<Beat>& blocks, Stream<Target>& targets, Stream<Beat>&
   PQ_LOOP(sample_blocks)
   for (uint32_t item = 0; item < count; item += together) {
     PQ_LOOP(load_targets)
-    for (unsigned i = 0; i < aims; ++i) {
+    for (unsigned i = 0; i != aims; ++i) {
       PQ_PIPELINE;
       waiting.aim(i, targets.read());
     }
-    run_rounds<Generators>(blocks, key, 0, waiting, together * layout::kBlockTrials, streams,
-                           outcomes);
+    run_rounds<Sponges>(blocks, key, 0, waiting, together * layout::kBlockTrials, streams,
+                        outcomes);
     PQ_LOOP(send_results)
-    for (unsigned i = 0; i < aims; ++i) {
+    for (unsigned i = 0; i != aims; ++i) {
       PQ_PIPELINE;
       outcomes.write(waiting.result(i));
     }
@@ -60,8 +61,8 @@ void sample_targets(Stream<Beat>& blocks, Stream<Target>& targets, Stream<Beat>&
 template <typename Rule>
 struct AimedSampler {};
 
-template <typename Rule, unsigned Generators>
-struct SamplerLanes<AimedSampler<Rule>, 1, Generators> {
+template <typename Rule, unsigned Sponges>
+struct SamplerLanes<AimedSampler<Rule>, 1, Sponges> {
   static void run_lanes(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
     PQ_HLS(DATAFLOW);
     Stream<Beat, 8> blocks("blocks");
@@ -69,9 +70,9 @@ struct SamplerLanes<AimedSampler<Rule>, 1, Generators> {
     Stream<Beat, 32> data("data");
     Stream<Target, layout::kBlockTrials> targets("targets");
     Stream<Beat, 32> outcomes("outcomes");
-    PQ_STAGE(route_records(in, blocks, header, data, count));
+    PQ_STAGE(route_aimed_records(in, blocks, header, data, count));
     PQ_STAGE(derive_targets<Rule>(header, data, targets, count));
-    PQ_STAGE(sample_targets<Rule, Generators>(blocks, targets, outcomes, count));
+    PQ_STAGE(sample_targets<Rule, Sponges>(blocks, targets, outcomes, count));
     PQ_STAGE(pack_outcomes(outcomes, out, count));
     PQ_JOIN();
   }

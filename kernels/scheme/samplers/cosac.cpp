@@ -1,5 +1,5 @@
-// Sun's COSAC sampler, on PQ_LANES lanes.
+// Sun's COSAC sampler, fed by PQ_LANES sponges.
 #include "kernels/scheme/samplers/aimed_sampler.hpp"
 
-#define PQ_CORE sampler_core<AimedSampler<CosacRule>, PQ_LANES>
+#define PQ_CORE sampler_core<AimedSampler<CosacRule>, 1, PQ_LANES>
 #include "kernels/io/top.hpp"

@@ -1,5 +1,5 @@
-// Falcon's SamplerZ, on PQ_LANES lanes.
+// Falcon's SamplerZ, fed by PQ_LANES sponges.
 #include "kernels/scheme/samplers/aimed_sampler.hpp"
 
-#define PQ_CORE sampler_core<AimedSampler<FalconRule>, PQ_LANES>
+#define PQ_CORE sampler_core<AimedSampler<FalconRule>, 1, PQ_LANES>
 #include "kernels/io/top.hpp"

@@ -1,5 +1,5 @@
-// The G-lattice sampler, on PQ_LANES lanes.
+// The G-lattice sampler, fed by PQ_LANES sponges.
 #include "kernels/scheme/samplers/g_lattice.hpp"
 
-#define PQ_CORE sampler_core<LatticeSampler, PQ_LANES>
+#define PQ_CORE sampler_core<LatticeSampler, 1, PQ_LANES>
 #include "kernels/io/top.hpp"

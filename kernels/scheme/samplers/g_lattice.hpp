@@ -8,7 +8,7 @@
 namespace pqaccel {
 namespace kernel {
 
-template <unsigned Generators>
+template <unsigned Sponges>
 class LatticeBlock {
  public:
   PQ_INLINE LatticeBlock(const SamplerShape& shape, Stream<Beat>& data) : key_(shape) {
@@ -27,7 +27,7 @@ class LatticeBlock {
   PQ_INLINE void run(Stream<Beat>& blocks, Stream<Beat>& data, Stream<Beat>& out) {
     complete_ = true;
     PQ_LOOP(load_syndromes)
-    for (unsigned row = 0; row < kRows; ++row) {
+    for (unsigned row = 0; row != kRows; ++row) {
       PQ_PIPELINE;
       const Beat syndrome = data.read() & low_mask(63);
       syndromes_.store(row, syndrome);
@@ -43,7 +43,7 @@ class LatticeBlock {
     }
     draw(blocks, digits_);
     PQ_LOOP(keep_multiples)
-    for (unsigned row = 0; row < kRows; ++row) {
+    for (unsigned row = 0; row != kRows; ++row) {
       PQ_PIPELINE;
       last_.store(row, low_half(waiting_.result(row)));
       before_.store(row, 0);
@@ -94,8 +94,8 @@ class LatticeBlock {
     }
     const Beat width = fields[kWidth], inverse = fields[kInverse], factor = fields[kFactor];
     PQ_LOOP(aim_rows)
-    for (unsigned row = 0; row < kRows; ++row) {
-      PQ_PIPELINE_OF(1, 16);
+    for (unsigned row = 0; row != kRows; ++row) {
+      PQ_PIPELINE_OF(1, 10 + kWideProductDepth);
       const uint64_t offset = step > digits_ ? carries_[(step - digits_ - 1) * kRows + row] : 0;
       const uint64_t center =
           0 - offset - times(step == digits_ ? carry_[row] : fixed(last_[row]), factor);
@@ -103,15 +103,15 @@ class LatticeBlock {
       waiting_.aim(row, {center << (56 - point_) & low_mask(56), width, inverse, 0, floor});
     }
     NoSink sink;
-    complete_ &= run_rounds<Generators>(blocks, key_, step * layout::kMaxRounds, waiting_, kRows,
-                                        false, sink);
+    complete_ &=
+        run_rounds<Sponges>(blocks, key_, step * layout::kMaxRounds, waiting_, kRows, false, sink);
   }
 
   // With w_i drawn, or zero past the end, works out c_(i-1).
   PQ_INLINE void fold_perturbation(unsigned i) {
     PQ_LOOP(fold_perturbation)
-    for (unsigned row = 0; row < kRows; ++row) {
-      PQ_PIPELINE_OF(1, 12);
+    for (unsigned row = 0; row != kRows; ++row) {
+      PQ_PIPELINE_OF(1, 8 + 3 * kWideProductDepth);
       const uint32_t next = i < digits_ ? low_half(waiting_.result(row)) : 0;
       const uint32_t last = last_[row];
       if (i != 0) {
@@ -129,13 +129,13 @@ class LatticeBlock {
     const uint32_t modulus_digit = low_half(field(digits_ + 1 + i, kModulusDigit));
     uint32_t held = 0;
     PQ_LOOP(send_digit)
-    for (unsigned row = 0; row < kRows; ++row) {
-      PQ_PIPELINE_OF(1, 16);
+    for (unsigned row = 0; row != kRows; ++row) {
+      PQ_PIPELINE_OF(1, 6 + 2 * kWideProductDepth);
       const uint32_t z = i + 1 < digits_ ? low_half(waiting_.result(row)) : 0;
       const uint32_t digit =
           base_ * z - before_[row] + modulus_digit * last_[row] + next_digit(row);
       before_.store(row, z);
-      if (row % 2 == 1) out.write(join_halves(held, digit));
+      write_if(row % 2 == 1, out, join_halves(held, digit));
       held = digit;
     }
   }
@@ -158,28 +158,28 @@ class LatticeBlock {
   Waiting<GenericRule<CdtBase, false>, kRows> waiting_;
 };
 
-template <unsigned Generators>
+template <unsigned Sponges>
 void sample_cosets(Stream<Beat>& blocks, Stream<Beat>& header, Stream<Beat>& data,
                    Stream<Beat>& out, uint32_t count) {
   skip_beats(blocks, beats_of<layout::SamplerHeader>());
   const SamplerShape shape(header);
-  LatticeBlock<Generators> block(shape, data);
+  LatticeBlock<Sponges> block(shape, data);
   PQ_LOOP(sample_cosets)
   for (uint32_t item = 0; item < count; ++item) block.run(blocks, data, out);
 }
 
-// For sampler_core, with one or three generators.
+// For sampler_core.
 struct LatticeSampler {};
 
-template <unsigned Generators>
-struct SamplerLanes<LatticeSampler, 1, Generators> {
+template <unsigned Sponges>
+struct SamplerLanes<LatticeSampler, 1, Sponges> {
   static void run_lanes(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
     PQ_HLS(DATAFLOW);
     Stream<Beat, 8> blocks("blocks");
     Stream<Beat, 8> header("header");
     Stream<Beat, 512> data("data");
-    PQ_STAGE(route_records(in, blocks, header, data, count));
-    PQ_STAGE(sample_cosets<Generators>(blocks, header, data, out, count));
+    PQ_STAGE(route_aimed_records(in, blocks, header, data, count));
+    PQ_STAGE(sample_cosets<Sponges>(blocks, header, data, out, count));
     PQ_JOIN();
   }
 };

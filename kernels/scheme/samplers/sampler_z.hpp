@@ -57,7 +57,7 @@ inline void sampler_z_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) 
     Target target{};
     PQ_LOOP(aim_once)
     for (unsigned once = 0; once < 1; ++once) {
-      PQ_PIPELINE_OF(1, 64);
+      PQ_PIPELINE_OF(1, kTargetDepth);
       target = target_for<FalconRule>(center, width, hiding, 0);
     }
     Octets octets(in);
@@ -70,7 +70,7 @@ inline void sampler_z_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) 
       uint64_t threshold = 0;
       PQ_LOOP(propose_once)
       for (unsigned once = 0; once < 1; ++once) {
-        PQ_PIPELINE_OF(1, 80);
+        PQ_PIPELINE_OF(1, FalconRule::kDepth + kVerdictDepth);
         proposal = FalconRule::propose({{word0, word1, 0}}, target);
         threshold = chance(exp_minus(proposal.exponent), proposal.scale);
       }

@@ -1,6 +1,6 @@
-// The discrete Ziggurat, on PQ_LANES lanes.
+// The discrete Ziggurat, fed by PQ_LANES sponges.
 #include "kernels/sampler/rejection/centered.hpp"
 #include "kernels/sampler/sampler_core.hpp"
 
-#define PQ_CORE sampler_core<TrialSampler<ZigguratTrial>, PQ_LANES>
+#define PQ_CORE sampler_core<TrialSampler<ZigguratTrial>, 1, PQ_LANES>
 #include "kernels/io/top.hpp"
