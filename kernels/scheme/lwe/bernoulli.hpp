@@ -30,7 +30,7 @@ class BernoulliSampler {
     unsigned at = 0, kept = 0;
     PQ_LOOP(sample_by_bernoulli)
     for (unsigned i = 0; i != blocks_for(quads) * kShake256RateBeats; ++i) {
-      PQ_PIPELINE_OF(1, 24);
+      PQ_PIPELINE_OF(1, BernoulliTrial::kDepth + 2);
       latest.set(at % kWords, words.read());
       Words<kWords> given{};
       PQ_UNROLLED for (unsigned word = 0; word < kWords; ++word) given[word] = latest[word];
