@@ -25,8 +25,13 @@ struct Twins {
 }  // namespace
 
 RecordFunction checkable(std::function<RecordFunction()> make) {
+  RecordFunction active = make();
+  return checkable(std::move(active), std::move(make));
+}
+
+RecordFunction checkable(RecordFunction active, std::function<RecordFunction()> make) {
   Twins twins;
-  twins.state->active = make();
+  twins.state->active = std::move(active);
   twins.state->make = std::move(make);
   return twins;
 }

@@ -9,6 +9,9 @@ namespace pqaccel::model {
 // twin.
 RecordFunction checkable(std::function<RecordFunction()> make);
 
+// The same, where the active unit's function is made already.
+RecordFunction checkable(RecordFunction active, std::function<RecordFunction()> make);
+
 // What the same `make` gives for the portable unit, made at first use. It lasts as long as
 // `function`, which must come from checkable().
 const RecordFunction& portable_twin(const RecordFunction& function);

@@ -54,6 +54,7 @@ void make_ntt_plan(NttPlan& plan, uint32_t n, uint32_t q, uint32_t psi) {
   plan.q_inverse = q;  // right in 3 bits; each Newton step doubles that
   for (int step = 0; step < 4; ++step) plan.q_inverse *= 2 - q * plan.q_inverse;
   plan.n_inverse = power_mod((q + 1) / 2, __builtin_ctz(n), q);
+  plan.one = make_factor(1, q);
   fill_twiddles(plan.forward, n, q, psi);
   fill_twiddles(plan.inverse, n, q, power_mod(psi, 2 * n - 1, q));
 }

@@ -30,6 +30,7 @@ struct NttPlan {
   uint32_t n, q;
   uint32_t q_inverse;  // modulo 2^32
   uint32_t n_inverse;  // modulo q
+  Factor one;
   Twiddles forward, inverse;
 };
 

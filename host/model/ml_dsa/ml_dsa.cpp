@@ -1,6 +1,8 @@
 #include "host/model/ml_dsa/ml_dsa.hpp"
 
+#include <algorithm>
 #include <string>
+#include <type_traits>
 
 #include "host/model/cpu.hpp"
 #include "host/model/ml_dsa/routines.hpp"
@@ -19,9 +21,13 @@ const NttPlan& ml_dsa_ntt() {
   return plan;
 }
 
+// The key in a plan is large, so it starts unset, and is wiped only if it is a secret one.
 template <typename Plan>
 std::shared_ptr<Plan> make_ml_dsa_plan(const MlDsaSet& set, MlDsaRecords records) {
-  auto plan = make_secret_plan<Plan>();
+  std::shared_ptr<Plan> plan(new Plan, [](Plan* old) {
+    if constexpr (std::is_same_v<Plan, MlDsaSignPlan>) wipe(old, sizeof *old);
+    delete old;
+  });
   plan->set = set;
   plan->records = records;
   plan->ntt = &ml_dsa_ntt();
@@ -37,13 +43,18 @@ SecretBytes with_slack(ByteView key) {
 }
 
 MlDsaLaunch ml_dsa_launch(const MlDsaSet& set, const MlDsaRecords& records, ByteView key,
-                          RecordFunction function) {
-  SecretBytes shared =
-      secret_copy(bytes_of(layout::MlDsaShared{set.k, records.key_bytes != 0, {}}));
-  append(shared, key);
-  shared.resize(layout::padded_bytes(shared.size()));
-  return {std::move(shared), records.key_bytes, records.in_bytes, records.out_bytes,
-          std::move(function)};
+                          RecordFunction function, ByteView key_digest = {}) {
+  const layout::MlDsaShared header{set.k, records.key_bytes != 0, {}};
+  MlDsaLaunch launch{SecretBytes(layout::padded_bytes(sizeof header + key.size())),
+                     records.key_bytes,
+                     records.in_bytes,
+                     records.out_bytes,
+                     std::move(function),
+                     {}};
+  std::memcpy(launch.shared.data(), &header, sizeof header);
+  std::copy(key.begin(), key.end(), launch.shared.data() + sizeof header);
+  std::copy(key_digest.begin(), key_digest.end(), launch.key_digest.begin());
+  return launch;
 }
 
 MlDsaRecords keygen_records(const MlDsaSet& set) {
@@ -56,6 +67,17 @@ MlDsaRecords sign_records(const MlDsaSet& set, size_t key_bytes) {
           layout::padded_bytes(set.signature_bytes) + sizeof(layout::MlDsaResult)};
 }
 
+std::function<RecordFunction()> signer_maker(const MlDsaSet& set, const MlDsaRecords& records,
+                                             ByteView secret_key) {
+  return [set, records, key = with_slack(secret_key)] {
+    const auto plan = make_ml_dsa_plan<MlDsaSignPlan>(set, records);
+    const MlDsaRoutines& unit = routines<MlDsaRoutines>();
+    if (records.key_bytes == 0) unit.prepare_sign(*plan, key.data());
+    wipe_stack();
+    return bind_routine(unit.sign, plan);
+  };
+}
+
 }  // namespace
 
 MlDsaLaunch ml_dsa_keygen(const MlDsaSet& set) {
@@ -66,14 +88,25 @@ MlDsaLaunch ml_dsa_keygen(const MlDsaSet& set) {
 MlDsaLaunch ml_dsa_sign(const MlDsaSet& set, ByteView secret_key) {
   const size_t key_bytes = secret_key.empty() ? layout::padded_bytes(set.secret_key_bytes) : 0;
   const MlDsaRecords records = sign_records(set, key_bytes);
-  const auto make = [set, records, key = with_slack(secret_key)] {
-    const auto plan = make_ml_dsa_plan<MlDsaSignPlan>(set, records);
-    const MlDsaRoutines& unit = routines<MlDsaRoutines>();
-    if (records.key_bytes == 0) unit.prepare_sign(*plan, key.data());
-    wipe_stack();
-    return bind_routine(unit.sign, plan);
-  };
-  return ml_dsa_launch(set, records, secret_key, checkable(make));
+  return ml_dsa_launch(set, records, secret_key, checkable(signer_maker(set, records, secret_key)),
+                       secret_key.empty() ? ByteView() : ml_dsa_key_digest(secret_key));
+}
+
+std::optional<MlDsaLaunch> ml_dsa_sign_checking(const MlDsaSet& set, ByteView key) {
+  const MlDsaRecords records = sign_records(set, 0);
+  const auto plan = make_ml_dsa_plan<MlDsaSignPlan>(set, records);
+  const MlDsaRoutines& unit = routines<MlDsaRoutines>();
+  SecretBytes pair(keygen_records(set).out_bytes + layout::kWordBytes);
+  const bool is_sound = unit.prepare_sign_checking(*plan, with_slack(key).data(),
+                                                   key.size() != set.secret_key_bytes, pair.data());
+  wipe_stack();
+  if (!is_sound) return std::nullopt;
+  const ByteView secret_key(&pair[layout::padded_bytes(set.public_key_bytes)],
+                            set.secret_key_bytes);
+  return ml_dsa_launch(
+      set, records, secret_key,
+      checkable(bind_routine(unit.sign, plan), signer_maker(set, records, secret_key)),
+      ml_dsa_key_digest(secret_key));
 }
 
 MlDsaLaunch ml_dsa_sign_with_raw_keys(const MlDsaSet& set) {
@@ -87,13 +120,18 @@ MlDsaLaunch ml_dsa_verify(const MlDsaSet& set, ByteView public_key) {
   const size_t key_bytes = public_key.empty() ? layout::padded_bytes(set.public_key_bytes) : 0;
   const size_t rest = sizeof(layout::MlDsaMessage) + layout::padded_bytes(set.signature_bytes);
   const MlDsaRecords records{key_bytes, key_bytes + rest, sizeof(layout::StatusWord)};
-  const auto make = [set, records, key = with_slack(public_key)] {
-    const auto plan = make_ml_dsa_plan<MlDsaVerifyPlan>(set, records);
-    const MlDsaRoutines& unit = routines<MlDsaRoutines>();
-    if (records.key_bytes == 0) unit.prepare_verify(*plan, key.data());
-    return bind_routine(unit.verify, plan);
+  auto make_plan = [set, records, key = with_slack(public_key)] {
+    auto plan = make_ml_dsa_plan<MlDsaVerifyPlan>(set, records);
+    if (records.key_bytes == 0) routines<MlDsaRoutines>().prepare_verify(*plan, key.data());
+    return plan;
   };
-  return ml_dsa_launch(set, records, public_key, checkable(make));
+  const auto plan = make_plan();
+  RecordFunction function = checkable(
+      bind_routine(routines<MlDsaRoutines>().verify, plan), [make_plan = std::move(make_plan)] {
+        return bind_routine(routines<MlDsaRoutines>().verify, make_plan());
+      });
+  return ml_dsa_launch(set, records, public_key, std::move(function),
+                       public_key.empty() ? ByteView() : bytes_of(plan->key_digest));
 }
 
 Bytes ml_dsa_public_key(const MlDsaSet& set, ByteView secret_key) {

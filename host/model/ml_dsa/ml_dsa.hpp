@@ -1,6 +1,9 @@
 // ML-DSA (FIPS 204) on the records of kernels/interface/ml_dsa_layout.hpp.
 #pragma once
 
+#include <array>
+#include <optional>
+
 #include "host/base/bytes.hpp"
 #include "host/model/ml_dsa/sets.hpp"
 #include "host/model/model.hpp"
@@ -13,6 +16,7 @@ struct MlDsaLaunch {
   size_t key_bytes;  // at the front of each input record
   size_t in_bytes, out_bytes;
   RecordFunction function;
+  std::array<uint8_t, 64> key_digest;  // tr, if it was given a key
 };
 
 // A key has the set's length, and a secret one is expanded and sound. With an empty one, each
@@ -20,6 +24,10 @@ struct MlDsaLaunch {
 MlDsaLaunch ml_dsa_keygen(const MlDsaSet& set);
 MlDsaLaunch ml_dsa_sign(const MlDsaSet& set, ByteView secret_key);
 MlDsaLaunch ml_dsa_verify(const MlDsaSet& set, ByteView public_key);
+
+// ml_dsa_sign for a seed or an unchecked expanded key, with one matrix for both jobs. Empty if
+// ml_dsa_public_key would refuse the key.
+std::optional<MlDsaLaunch> ml_dsa_sign_checking(const MlDsaSet& set, ByteView key);
 
 // Signing for the CPU alone, with no kernel to match. Each record brings an unchecked key: a seed
 // if the last of its key_bytes is 1, else an expanded key, whose status is kInvalid if

@@ -38,8 +38,8 @@ struct alignas(64) MlDsaVerifyingKey {
 
 struct MlDsaSignPlan : MlDsaPlan {
   MlDsaSigningKey key;
-  uint8_t seeds[128];  // rho, K and tr
-  bool checks_keys;    // see ml_dsa_sign_with_raw_keys
+  uint8_t seeds[128];        // rho, K and tr
+  bool checks_keys = false;  // see ml_dsa_sign_with_raw_keys
 };
 
 struct MlDsaVerifyPlan : MlDsaPlan {
@@ -50,6 +50,10 @@ struct MlDsaVerifyPlan : MlDsaPlan {
 // Any 64 bytes may be read after a key that these are given.
 struct MlDsaRoutines {
   void (*prepare_sign)(MlDsaSignPlan& plan, const uint8_t* secret_key);
+  // From an unchecked seed or expanded key. It writes keygen's output record to `out`, and returns
+  // whether the key is sound.
+  bool (*prepare_sign_checking)(MlDsaSignPlan& plan, const uint8_t* key, bool is_seed,
+                                uint8_t* out);
   void (*prepare_verify)(MlDsaVerifyPlan& plan, const uint8_t* public_key);
 
   void (*keygen)(const MlDsaPlan& plan, const layout::MlDsaSeed* in, uint8_t* out, size_t count);

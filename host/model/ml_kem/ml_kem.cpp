@@ -1,5 +1,7 @@
 #include "host/model/ml_kem/ml_kem.hpp"
 
+#include <algorithm>
+#include <cstring>
 #include <stdexcept>
 #include <string>
 
@@ -28,30 +30,41 @@ MlKemShape ml_kem_shape(const layout::MlKemMode& mode) {
 
 MlKemKernel ml_kem_kernel(const MlKemSet& set, ByteView key,
                           MlKemRoutines::Expand MlKemRoutines::*expand,
-                          MlKemRoutines::Run MlKemRoutines::*run, size_t in_bytes,
-                          size_t out_bytes) {
+                          MlKemRoutines::Run MlKemRoutines::*run, size_t in_bytes, size_t out_bytes,
+                          bool tries_keys = false) {
   layout::MlKemMode mode = set.mode;
   mode.key_per_item = key.empty() ? 1 : 0;
-  SecretBytes shared = secret_copy(bytes_of(mode));
-  append(shared, key);
-  shared.resize(ml_kem_padded(shared.size()));
+  SecretBytes shared(ml_kem_padded(sizeof mode + key.size()));
+  std::memcpy(shared.data(), &mode, sizeof mode);
+  std::copy(key.begin(), key.end(), shared.data() + sizeof mode);
 
   in_bytes = ml_kem_padded(in_bytes);
   out_bytes = ml_kem_padded(out_bytes);
-  RecordFunction function = checkable([=, kept = secret_copy(key)] {
-    const auto& unit = routines<MlKemRoutines>();
-    const auto plan = make_secret_plan<MlKemPlan>();
+  const auto make_plan = [=](ByteView bytes) {
+    auto plan = make_secret_plan<MlKemPlan>();
     static_cast<MlKemShape&>(*plan) = ml_kem_shape(mode);
     plan->in_bytes = in_bytes;
     plan->out_bytes = out_bytes;
-    plan->key_per_item = kept.empty();
-    if (!kept.empty()) {
-      (unit.*expand)(*plan, kept.data(), plan->key);
+    plan->key_per_item = bytes.empty();
+    plan->tries_keys = tries_keys;
+    if (!bytes.empty()) {
+      (routines<MlKemRoutines>().*expand)(*plan, bytes.data());
       wipe_stack();
     }
-    return bind_routine(unit.*run, plan);
-  });
-  return {std::move(shared), in_bytes, out_bytes, std::move(function)};
+    return plan;
+  };
+  const auto plan = make_plan(key);
+  RecordFunction function =
+      checkable(bind_routine(routines<MlKemRoutines>().*run, plan), [=, kept = secret_copy(key)] {
+        return bind_routine(routines<MlKemRoutines>().*run, make_plan(kept));
+      });
+  return {std::move(shared), in_bytes, out_bytes, std::move(function), plan->key.valid};
+}
+
+MlKemKernel decaps_kernel(const MlKemSet& set, ByteView dk, bool tries_keys) {
+  return ml_kem_kernel(set, dk, &MlKemRoutines::expand_dk, &MlKemRoutines::decaps,
+                       (dk.empty() ? set.mode.dk_bytes() : 0) + set.mode.ciphertext_bytes(),
+                       sizeof(layout::MlKemResult), tries_keys);
 }
 
 }  // namespace
@@ -68,15 +81,11 @@ MlKemKernel ml_kem_encaps(const MlKemSet& set, ByteView ek) {
 }
 
 MlKemKernel ml_kem_decaps(const MlKemSet& set, ByteView dk) {
-  return ml_kem_kernel(set, dk, &MlKemRoutines::expand_dk, &MlKemRoutines::decaps,
-                       (dk.empty() ? set.mode.dk_bytes() : 0) + set.mode.ciphertext_bytes(),
-                       sizeof(layout::MlKemResult));
+  return decaps_kernel(set, dk, false);
 }
 
-MlKemKernel ml_kem_decaps_trying_keys(const MlKemSet& set) {
-  return ml_kem_kernel(set, {}, nullptr, &MlKemRoutines::decaps_trying_keys,
-                       set.mode.dk_bytes() + set.mode.ciphertext_bytes(),
-                       sizeof(layout::MlKemResult));
+MlKemKernel ml_kem_decaps_trying_keys(const MlKemSet& set, ByteView dk) {
+  return decaps_kernel(set, dk, true);
 }
 
 bool ml_kem_ek_is_reduced(const MlKemSet& set, ByteView ek) {

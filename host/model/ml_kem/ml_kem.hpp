@@ -28,6 +28,7 @@ struct MlKemKernel {
   SecretBytes shared;
   size_t in_bytes, out_bytes;
   RecordFunction function;
+  bool key_is_valid;  // if it was given one
 };
 
 MlKemKernel ml_kem_keygen(const MlKemSet& set);
@@ -36,9 +37,9 @@ MlKemKernel ml_kem_keygen(const MlKemSet& set);
 MlKemKernel ml_kem_encaps(const MlKemSet& set, ByteView ek);
 MlKemKernel ml_kem_decaps(const MlKemSet& set, ByteView dk);
 
-// For the CPU alone: each record brings its key, which is also invalid if it is not reduced or does
-// not decrypt what its public key encrypts. The matrix is expanded once for both jobs.
-MlKemKernel ml_kem_decaps_trying_keys(const MlKemSet& set);
+// Here a key is also invalid if it is not reduced or does not decrypt what its public key encrypts.
+// The matrix is expanded once for both jobs. No kernel tries the keys that records bring.
+MlKemKernel ml_kem_decaps_trying_keys(const MlKemSet& set, ByteView dk = {});
 
 // The modulus check and the hash check (sections 7.2 and 7.3), on a key of the set's length.
 bool ml_kem_ek_is_reduced(const MlKemSet& set, ByteView ek);

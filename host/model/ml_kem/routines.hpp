@@ -16,11 +16,10 @@ struct alignas(64) MlKemPolynomial {
 using MlKemVector = MlKemPolynomial[layout::kMlKemMaxRank];
 
 struct MlKemKey {
-  MlKemVector matrix[layout::kMlKemMaxRank];  // transposed, except in key generation
+  MlKemVector matrix[layout::kMlKemMaxRank];  // transposed
   MlKemVector t, s;
   uint8_t digest[layout::kMlKemSeedBytes], z[layout::kMlKemSeedBytes];
   bool valid;
-  bool reduced;  // s and t both; secret until it is revealed
 };
 
 struct MlKemShape {
@@ -31,17 +30,18 @@ struct MlKemShape {
 struct MlKemPlan : MlKemShape {
   size_t in_bytes, out_bytes;
   bool key_per_item;
-  MlKemKey key;  // unless each item has its own
+  bool tries_keys;  // see ml_kem_decaps_trying_keys
+  MlKemKey key;     // unless each item has its own
 };
 
 struct MlKemRoutines {
-  using Expand = void (*)(const MlKemShape& shape, const uint8_t* bytes, MlKemKey& key);
+  using Expand = void (*)(MlKemPlan& plan, const uint8_t* key);
   using Check = bool (*)(const MlKemShape& shape, const uint8_t* bytes);
   using Run = void (*)(const MlKemPlan& plan, const uint8_t* in, uint8_t* out, size_t count);
 
   Expand expand_ek, expand_dk;
   Check ek_is_reduced, dk_has_its_digest;
-  Run keygen, encaps, decaps, decaps_trying_keys;
+  Run keygen, encaps, decaps;
 
   static const MlKemRoutines portable, avx2, avx512;
 };

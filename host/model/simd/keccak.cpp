@@ -46,6 +46,21 @@ PQACCEL_INLINE U64 rotate(U64 word, unsigned bits) {
 }
 #endif
 
+#if PQACCEL_VECTOR_BYTES == 64
+// One state is fastest in the narrowest vectors: there are 32 of them, with three-input logic.
+using LoneWord = uint64_t __attribute__((vector_size(16)));
+
+using PQACCEL_UNIT::xor3, PQACCEL_UNIT::xor_and_not;
+PQACCEL_INLINE LoneWord xor3(LoneWord a, LoneWord b, LoneWord c) {
+  return LoneWord(_mm_ternarylogic_epi64(__m128i(a), __m128i(b), __m128i(c), 0x96));
+}
+PQACCEL_INLINE LoneWord xor_and_not(LoneWord a, LoneWord b, LoneWord c) {
+  return LoneWord(_mm_ternarylogic_epi64(__m128i(a), __m128i(b), __m128i(c), 0xd2));
+}
+#else
+using LoneWord = uint64_t;
+#endif
+
 template <typename Word>
 PQACCEL_INLINE void find_parities(const Word* state, Word (&parity)[5]) {
   PQACCEL_UNROLL
@@ -106,9 +121,24 @@ PQACCEL_INLINE void keccak_rounds(Word (&state)[25]) {
   for (unsigned i = 0; i < 25; ++i) state[i] = even[i];
 }
 
+// The state's words lie `step` bytes apart.
+[[gnu::noinline]] void permute_lone(uint8_t* words, size_t step) {
+  LoneWord state[25];
+  PQACCEL_UNROLL
+  for (unsigned i = 0; i < 25; ++i) state[i] = LoneWord{load<uint64_t>(words + i * step)};
+  keccak_rounds(state);
+  asm("" : "+r"(words), "+r"(step));  // or the 25 addresses are kept through the rounds
+  PQACCEL_UNROLL
+  for (unsigned i = 0; i < 25; ++i) std::memcpy(words + i * step, &state[i], 8);
+}
+
 }  // namespace
 
-[[gnu::noinline]] void permute(uint64_t (&state)[25]) { keccak_rounds(state); }
+void permute(uint64_t (&state)[25]) { permute_lone(reinterpret_cast<uint8_t*>(state), 8); }
+
+void permute_lane(U64 (&state)[25], size_t lane) {
+  permute_lone(reinterpret_cast<uint8_t*>(state) + 8 * lane, kVectorBytes);
+}
 
 [[gnu::noinline]] void permute(U64 (&state)[25]) {
   if constexpr (kVectorBytes == 32) {
@@ -130,7 +160,9 @@ void finish(uint64_t (&state)[25], SpongeKind kind, const uint8_t* in, size_t in
   const size_t tail = in_bytes % kind.rate;
   absorb_blocks(state, kind.rate, in, in_bytes / kind.rate);
   auto* bytes = reinterpret_cast<uint8_t*>(state);
-  for (size_t i = 0; i < tail; ++i) bytes[i] ^= in[in_bytes - tail + i];
+  in += in_bytes - tail;
+  for (size_t i = 0; i < tail / 8; ++i) state[i] ^= load<uint64_t>(in + 8 * i);
+  for (size_t i = tail / 8 * 8; i < tail; ++i) bytes[i] ^= in[i];
   bytes[tail] ^= kind.suffix;
   bytes[kind.rate - 1] ^= 0x80;
   for (size_t done = 0; done < out_bytes; done += kind.rate) {
@@ -154,14 +186,7 @@ void Sponges::hash(SpongeKind kind, const HashJob* jobs, size_t count, size_t ou
 
 void Sponges::add_blocks(const uint8_t* const* blocks, size_t words) {
   size_t word = 0;
-  for (; word + kLanes64 <= words; word += kLanes64) {
-    U64 tile[kLanes64];
-    PQACCEL_UNROLL
-    for (size_t lane = 0; lane < kLanes64; ++lane) tile[lane] = load<U64>(blocks[lane] + 8 * word);
-    transpose(tile);
-    PQACCEL_UNROLL
-    for (size_t i = 0; i < kLanes64; ++i) state_[word + i] ^= tile[i];
-  }
+  for (; word + kLanes64 <= words; word += kLanes64) add_tile(state_, blocks, word);
   for (; word < words; ++word) {
     U64 column{};
     PQACCEL_UNROLL

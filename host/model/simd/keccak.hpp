@@ -21,6 +21,19 @@ constexpr SpongeKind kSha3_512{72, 0x06};
 void permute(uint64_t (&state)[25]);
 void permute(U64 (&state)[25]);
 
+// Leaves the other lanes as they are, and costs what one message does.
+void permute_lane(U64 (&state)[25], size_t lane);
+
+// Adds kLanes64 words of each lane's block to the state, from word `first` on.
+PQACCEL_INLINE void add_tile(U64 (&state)[25], const uint8_t* const* blocks, size_t first) {
+  U64 tile[kLanes64];
+  PQACCEL_UNROLL
+  for (size_t lane = 0; lane < kLanes64; ++lane) tile[lane] = load<U64>(blocks[lane] + 8 * first);
+  transpose(tile);
+  PQACCEL_UNROLL
+  for (size_t i = 0; i < kLanes64; ++i) state[first + i] ^= tile[i];
+}
+
 // One message: absorbs whole blocks, permuting after each.
 void absorb_blocks(uint64_t (&state)[25], size_t rate, const uint8_t* in, size_t blocks);
 

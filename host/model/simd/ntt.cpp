@@ -35,9 +35,11 @@ PQACCEL_INLINE void unreduced_butterfly(U32& x, U32& y, const Twiddle& w, U32 q)
   x += product;
 }
 
-PQACCEL_INLINE void inverse_butterfly(U32& x, U32& y, const Twiddle& w, U32 q) {
-  const U32 difference = x + (q + q) - y;
-  x = reduce_once(x + y, q + q);
+// Values that are never reduced enter a layer below 2q times its span.
+template <bool reduces>
+PQACCEL_INLINE void inverse_butterfly(U32& x, U32& y, const Twiddle& w, U32 q, uint32_t span) {
+  const U32 difference = x + q * (reduces ? 2 : 2 * span) - y;
+  x = reduces ? reduce_once(x + y, q + q) : x + y;
   y = multiply(difference, w.value, w.quotient, w.odd_quotient, q);
 }
 
@@ -55,13 +57,13 @@ PQACCEL_INLINE void forward_narrow_layers(const Twiddles& twiddles, uint32_t* po
   if constexpr (span > 1) forward_narrow_layers<butterfly, span / 2>(twiddles, poly, n, q);
 }
 
-template <size_t span>
+template <bool reduces, size_t span>
 PQACCEL_INLINE void inverse_narrow_layers(const Twiddles& twiddles, uint32_t* poly, size_t n,
                                           U32 q) {
-  if constexpr (span > 1) inverse_narrow_layers<span / 2>(twiddles, poly, n, q);
+  if constexpr (span > 1) inverse_narrow_layers<reduces, span / 2>(twiddles, poly, n, q);
   for (size_t i = 0; i < n; i += 2 * kLanes32) {
     U32 x = load<U32>(poly + i), y = load<U32>(poly + i + kLanes32);
-    inverse_butterfly(x, y, for_lanes<span>(twiddles, i / 2), q);
+    inverse_butterfly<reduces>(x, y, for_lanes<span>(twiddles, i / 2), q, span);
     exchange<span>(x, y);
     store(poly + i, x);
     store(poly + i + kLanes32, y);
@@ -86,6 +88,32 @@ PQACCEL_INLINE void forward_layers(const NttPlan& plan, const uint32_t* in, uint
   forward_narrow_layers<butterfly, kLanes32 / 2>(plan.forward, out, n, q);
 }
 
+template <bool reduces>
+PQACCEL_INLINE void inverse_layers(const NttPlan& plan, uint32_t* poly) {
+  const size_t n = plan.n;
+  const U32 q = splat(plan.q);
+  const Factor one = plan.one;
+  inverse_narrow_layers<reduces, kLanes32 / 2>(plan.inverse, poly, n, q);
+  for (size_t span = kLanes32, blocks = n / (2 * kLanes32); blocks > 1; span *= 2, blocks /= 2) {
+    for (size_t block = 0, entry = blocks; block < n; block += 2 * span) {
+      const Twiddle w = for_block(plan.inverse, entry++);
+      for (size_t i = block; i < block + span; i += kLanes32) {
+        U32 x = load<U32>(poly + i), y = load<U32>(poly + i + span);
+        inverse_butterfly<reduces>(x, y, w, q, span);
+        store(poly + i, x);
+        store(poly + i + span, y);
+      }
+    }
+  }
+  const Twiddle w = for_block(plan.inverse, 1);
+  for (size_t i = 0; i < n / 2; i += kLanes32) {
+    U32 x = load<U32>(poly + i), y = load<U32>(poly + i + n / 2);
+    inverse_butterfly<reduces>(x, y, w, q, n / 2);
+    store(poly + i, reduce_once(reduces ? x : multiply(x, one, q), q));
+    store(poly + i + n / 2, reduce_once(y, q));
+  }
+}
+
 }  // namespace
 
 void forward_ntt(const NttPlan& plan, const uint32_t* in, uint32_t* out) {
@@ -96,21 +124,10 @@ void unreduced_forward_ntt(const NttPlan& plan, uint32_t* poly) {
   forward_layers<unreduced_butterfly>(plan, poly, poly);
 }
 
-void inverse_ntt(const NttPlan& plan, uint32_t* poly) {
-  const size_t n = plan.n;
-  const U32 q = splat(plan.q);
-  inverse_narrow_layers<kLanes32 / 2>(plan.inverse, poly, n, q);
-  for (size_t span = kLanes32, blocks = n / (2 * kLanes32); blocks > 0; span *= 2, blocks /= 2) {
-    for (size_t block = 0, entry = blocks; block < n; block += 2 * span) {
-      const Twiddle w = for_block(plan.inverse, entry++);
-      for (size_t i = block; i < block + span; i += kLanes32) {
-        U32 x = load<U32>(poly + i), y = load<U32>(poly + i + span);
-        inverse_butterfly(x, y, w, q);
-        store(poly + i, blocks == 1 ? reduce_once(x, q) : x);
-        store(poly + i + span, blocks == 1 ? reduce_once(y, q) : y);
-      }
-    }
-  }
+void inverse_ntt(const NttPlan& plan, uint32_t* poly) { inverse_layers<true>(plan, poly); }
+
+void unreduced_inverse_ntt(const NttPlan& plan, uint32_t* poly) {
+  inverse_layers<false>(plan, poly);
 }
 
 }  // namespace pqaccel::model::PQACCEL_UNIT

@@ -21,4 +21,7 @@ void unreduced_forward_ntt(const NttPlan& plan, uint32_t* poly);
 // From [0, 2q) to [0, q). The result is n times too large: fold n_inverse into a factor.
 void inverse_ntt(const NttPlan& plan, uint32_t* poly);
 
+// The same, and faster, where 2nq fits 32 bits: sums are reduced only at the end.
+void unreduced_inverse_ntt(const NttPlan& plan, uint32_t* poly);
+
 }  // namespace pqaccel::model::PQACCEL_UNIT

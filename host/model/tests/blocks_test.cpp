@@ -1,4 +1,5 @@
 #include <memory>
+#include <random>
 
 #include "host/model/tesla/sets.hpp"
 #include "host/model/testing/support.hpp"
@@ -42,6 +43,54 @@ TEST(Ntt, EvaluatesAtOddPowersOfPsiInTheDocumentedOrder) {
       const size_t in_run = k % (2 * lanes), place = k - in_run + in_run / 2 + k % 2 * lanes;
       ASSERT_LT(spectrum[place], 4 * kQ);
       ASSERT_EQ(spectrum[place] % kQ, value) << k;
+    }
+  });
+}
+
+// With ML-DSA's modulus, whose largest sums only just fit.
+TEST(Ntt, TheUnreducedInverseAgreesUpToItsBound) {
+  constexpr uint32_t kDegree = 256, kQ = 8380417, kPsi = 1753;
+  const auto plan = std::make_unique<NttPlan>();
+  make_ntt_plan(*plan, kDegree, kQ, kPsi);
+  on_every_unit([&] {
+    for (uint32_t zeros = 0; zeros <= kDegree; ++zeros) {
+      std::vector<uint32_t> expected(kDegree);
+      for (uint32_t i = 0; i < kDegree; ++i) expected[i] = (i & zeros) != 0 ? 0 : 2 * kQ - 1;
+      std::vector<uint32_t> poly = expected;
+      routines<BlockRoutines>().inverse_ntt(*plan, expected.data());
+      routines<BlockRoutines>().unreduced_inverse_ntt(*plan, poly.data());
+      ASSERT_EQ(poly, expected) << zeros;
+    }
+  });
+}
+
+TEST(HashQueue, AnyMixOfHashesGivesWhatEachGivesAlone) {
+  constexpr size_t kRates[] = {72, 104, 136, 168}, kGuardBytes = 200;
+  const Bytes text = random_bytes(1000, 1);
+  on_every_unit([&] {
+    std::mt19937 random(1);
+    for (size_t trial = 0; trial < 200; ++trial) {
+      std::vector<QueuedHash> jobs(1 + random() % (trial % 2 == 0 ? 4 : 40));
+      std::vector<Bytes> found(jobs.size()), expected(jobs.size());
+      for (size_t i = 0; i < jobs.size(); ++i) {
+        const size_t rate = kRates[random() % std::size(kRates)];
+        const auto near_a_block = [&] { return rate * (1 + random() % 4) - 1 + random() % 3; };
+        const size_t in_bytes = random() % 2 == 0 ? near_a_block() : random() % 300;
+        const size_t out_bytes = random() % 2 == 0 ? near_a_block() : 1 + random() % 900;
+        found[i] = expected[i] = Bytes(out_bytes + kGuardBytes, 0xa5);
+        jobs[i] = {static_cast<QueuedHash::Way>(random() % 3),
+                   1 + random() % 168,
+                   rate,
+                   0x1f,
+                   &text[i],
+                   in_bytes,
+                   found[i].data(),
+                   out_bytes};
+        routines<BlockRoutines>().hash(rate, 0x1f, &text[i], &in_bytes, 1, expected[i].data(),
+                                       out_bytes);
+      }
+      routines<BlockRoutines>().queue_hashes(jobs.data(), jobs.size());
+      ASSERT_EQ(found, expected) << trial;
     }
   });
 }

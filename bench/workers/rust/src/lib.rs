@@ -1,14 +1,32 @@
 //! The worker's side of the protocol in ../worker.hpp.
 
+use rand::RngCore;
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::time::Instant;
 
 /// A peer goes round this many different inputs, one at a time.
 pub const INPUTS: usize = 256;
-pub const MESSAGE_BYTES: usize = 32;
+const MESSAGE_BYTES: usize = 32;
 
 /// Runs for about so many seconds, checks its results, and gives the reply.
 pub type Work = Box<dyn FnMut(f64) -> String>;
+
+pub fn coins<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    rand::rng().fill_bytes(&mut bytes);
+    bytes
+}
+
+/// One for all inputs, or one for each. Input i has key `i & mask`.
+pub fn keys<T>(one_key: bool, make: impl Fn() -> T) -> (Rc<[T]>, usize) {
+    let count = if one_key { 1 } else { INPUTS };
+    ((0..count).map(|_| make()).collect(), count - 1)
+}
+
+pub fn message(i: usize) -> [u8; MESSAGE_BYTES] {
+    [i as u8; MESSAGE_BYTES]
+}
 
 fn cpu_seconds() -> f64 {
     let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };

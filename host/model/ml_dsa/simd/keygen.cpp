@@ -64,46 +64,33 @@ void add_and_round(uint32_t eta, const int16_t* s2, uint32_t* t, uint32_t* low) 
   }
 }
 
+// RejBoundedPoly (algorithm 31): appends the half-bytes that are below the parameter. Which were
+// rejected says nothing about the others.
+size_t keep_small(Draw& draw, uint8_t* block, size_t /*bytes*/) {
+  constexpr size_t kWords = kShake256.rate / 8;
+  uint8_t nibbles[kWords][16];
+  uint16_t accepted[kWords];
+  for (size_t word = 0; word < kWords; ++word) {
+    accepted[word] = spread_nibbles(block + 8 * word, draw.parameter, nibbles[word]);
+  }
+  declassify(accepted, sizeof accepted);
+  auto* const fields = static_cast<int16_t*>(draw.target);
+  size_t filled = draw.filled;
+  for (size_t word = 0; word < kWords && filled < kN; ++word) {
+    filled += keep_nibbles(nibbles[word], accepted[word] & 0xff, fields + filled);
+    filled += keep_nibbles(nibbles[word] + 8, accepted[word] >> 8, fields + filled);
+  }
+  draw.filled = filled;
+  return filled >= kN ? Sampler::kEnough : 0;
+}
+
 struct LoneKeyMaker {
   alignas(64) Poly matrix[kMaxK * kMaxL];
   KeyMaker maker;
+  HashQueue queue;
 };
 
 }  // namespace
-
-// Appends one block's accepted half-bytes. Which were rejected says nothing about the others.
-size_t KeyMaker::take(uint32_t limit, const uint8_t* block, int16_t* fields, size_t filled) {
-  for (size_t word = 0; word < kBlockWords; ++word) {
-    accepted_[word] = spread_nibbles(block + 8 * word, limit, nibbles_[word]);
-  }
-  declassify(accepted_, sizeof accepted_);
-  for (size_t word = 0; word < kBlockWords && filled < kN; ++word) {
-    const unsigned accepted = accepted_[word];
-    filled += keep_nibbles(nibbles_[word], accepted & 0xff, fields + filled);
-    filled += keep_nibbles(nibbles_[word] + 8, accepted >> 8, fields + filled);
-  }
-  return smaller(filled, kN);
-}
-
-// ExpandS (algorithm 33).
-void KeyMaker::sample_secrets(const MlDsaSet& set, const uint8_t* seed) {
-  const uint32_t limit = set.eta == 2 ? 15 : 9;
-  for (size_t first = 0; first < set.l + set.k; first += kLanes64) {
-    const size_t lanes = smaller(kLanes64, set.l + set.k - first);
-    HashJob jobs[kLanes64]{};
-    size_t filled[kLanes64] = {};
-    for (size_t i = 0; i < lanes; ++i) jobs[i] = noise_[i].job(seed, first + i, blocks_[i]);
-    sponges_.absorb(kShake256, jobs, lanes);
-    for (size_t total = 0; total < lanes * kN;) {
-      sponges_.squeeze(kShake256.rate, jobs, lanes, kShake256.rate);
-      total = 0;
-      for (size_t i = 0; i < lanes; ++i) {
-        total += filled[i] = take(limit, blocks_[i], fields_[first + i], filled[i]);
-      }
-    }
-  }
-  for (size_t j = 0; set.eta == 2 && j < set.l + set.k; ++j) reduce_modulo_five(fields_[j]);
-}
 
 // Returns all ones if a field is out of range.
 uint32_t KeyMaker::read_secrets(const MlDsaSet& set, const uint8_t* secret_key) {
@@ -121,9 +108,46 @@ uint32_t KeyMaker::read_secrets(const MlDsaSet& set, const uint8_t* secret_key) 
   return mask_if_any_negative(faults);
 }
 
-// Writes both keys from fields_, except for tr, and returns the job that does that.
-HashJob KeyMaker::write_keys(const MlDsaPlan& plan, const uint8_t* rho, const uint8_t* key,
-                             const KeyOrder& order) {
+// Packs s1 and s2 from fields_, and transforms s1.
+void KeyMaker::write_secrets(const MlDsaPlan& plan, const KeyOrder& order) {
+  const MlDsaSet& set = plan.set;
+  for (size_t j = 0; j < set.l + set.k; ++j) {
+    if (order.is_seed && set.eta == 2) reduce_modulo_five(fields_[j]);
+    for (size_t i = 0; i < kN; ++i) narrow_[j][i] = fields_[j][i];
+  }
+  pack_bytes(narrow_, set.l + set.k, set.eta_bits, order.out + secret_key_at(set) + kSecretsAt);
+  const U32 eta = splat(kZero + set.eta);
+  for (size_t j = 0; j < set.l; ++j) {
+    for (size_t i = 0; i < kN; i += kLanes32) store(s1_[j] + i, eta - load_widened(fields_[j] + i));
+    scaled_spectrum(plan, s1_[j]);
+  }
+}
+
+// A row of t1 and of t0, with which tr's hash goes on.
+void KeyMaker::write_row(HashQueue& queue, const MlDsaPlan& plan, const KeyOrder& order,
+                         size_t row) {
+  const MlDsaSet& set = plan.set;
+  uint8_t* secret_key = order.out + secret_key_at(set);
+  if (row == 0) {
+    queue.wait_for(fields_, sizeof fields_);
+    write_secrets(plan, order);
+  }
+  const Poly* entries = order.matrix + row * set.l;
+  queue.wait_for(entries, set.l * sizeof(Poly));
+  multiply_row(plan, entries, s1_, set.l, t1_);
+  add_and_round(set.eta, fields_[set.l + row], t1_, t0_);
+  pack_bits(t1_, kN, kT1Bits, order.out + kSeedBytes + packed_bytes(row, kT1Bits));
+  pack_bits(
+      t0_, kN, kD,
+      secret_key + kSecretsAt + packed_bytes(set.l + set.k, set.eta_bits) + packed_bytes(row, kD));
+  queue.hash_so_far({kShake256, order.out, set.public_key_bytes},
+                    kSeedBytes + packed_bytes(row + 1, kT1Bits), digest_,
+                    secret_key + kMlDsaKeyDigestAt, kDigestBytes);
+}
+
+// Writes both keys from fields_, and leaves the end of tr's hash in the queue.
+void KeyMaker::write_keys(HashQueue& queue, const MlDsaPlan& plan, const uint8_t* rho,
+                          const uint8_t* key, const KeyOrder& order) {
   const MlDsaSet& set = plan.set;
   uint8_t *out = order.out, *secret_key = out + secret_key_at(set);
   std::memcpy(out, rho, kSeedBytes);
@@ -131,66 +155,61 @@ HashJob KeyMaker::write_keys(const MlDsaPlan& plan, const uint8_t* rho, const ui
   std::memcpy(secret_key, rho, kSeedBytes);
   std::memcpy(secret_key + kSeedBytes, key, kSeedBytes);
   std::memset(secret_key + set.secret_key_bytes, 0, -set.secret_key_bytes % layout::kWordBytes);
-  for (size_t j = 0; j < set.l + set.k; ++j) {
-    for (size_t i = 0; i < kN; ++i) narrow_[j][i] = fields_[j][i];
-  }
-  pack_bytes(narrow_, set.l + set.k, set.eta_bits, secret_key + kSecretsAt);
-
-  sampler_.expand(set, rho, sponges_, order.matrix, set.l);
-  const U32 eta = splat(kZero + set.eta);
-  for (size_t j = 0; j < set.l; ++j) {
-    for (size_t i = 0; i < kN; i += kLanes32) store(s1_[j] + i, eta - load_widened(fields_[j] + i));
-    scaled_spectrum(plan, s1_[j]);
-  }
+  digest_.absorbed = 0;
+  size_t written = 0;
   for (size_t row = 0; row < set.k; ++row) {
-    multiply_row(plan, order.matrix + row * set.l, s1_, set.l, t1_[row]);
-    add_and_round(set.eta, fields_[set.l + row], t1_[row], t0_[row]);
-  }
-  pack_bits(reinterpret_cast<const uint32_t*>(t1_), set.k * kN, kT1Bits, out + kSeedBytes);
-  pack_bits(reinterpret_cast<const uint32_t*>(t0_), set.k * kN, kD,
-            secret_key + kSecretsAt + packed_bytes(set.l + set.k, set.eta_bits));
-  return {out, set.public_key_bytes, secret_key + kMlDsaKeyDigestAt};
-}
-
-void KeyMaker::make(const MlDsaPlan& plan, KeyOrder* orders, size_t count) {
-  const MlDsaSet& set = plan.set;
-  HashJob jobs[kLanes64]{};
-  size_t seeded = 0;
-  for (size_t i = 0; i < count; ++i) {
-    if (!orders[i].is_seed) continue;
-    jobs[seeded++] = inputs_[i].job(orders[i].source, set.l << 8 | set.k, seeds_[i].rho);
-  }
-  sponges_.hash(kShake256, jobs, seeded, sizeof(Seeds));
-  for (size_t i = 0; i < count; ++i) {
-    KeyOrder& order = orders[i];
-    if (order.is_seed) {
-      sample_secrets(set, seeds_[i].noise);
-      order.faults = 0;
-      jobs[i] = write_keys(plan, seeds_[i].rho, seeds_[i].key, order);
-    } else {
-      order.faults = read_secrets(set, order.source);
-      jobs[i] = write_keys(plan, order.source, order.source + kSeedBytes, order);
+    sample_row(queue, set, rho, row, order.matrix + row * set.l);
+    while (written < row && !queue.writes(order.matrix + written * set.l, set.l * sizeof(Poly))) {
+      write_row(queue, plan, order, written++);
     }
   }
-  sponges_.hash(kShake256, jobs, count, kDigestBytes);
+  while (written < set.k) write_row(queue, plan, order, written++);
+}
+
+void KeyMaker::make(HashQueue& queue, const MlDsaPlan& plan, KeyOrder* orders, size_t count) {
+  const MlDsaSet& set = plan.set;
+  for (size_t i = 0; i < count; ++i) {
+    if (!orders[i].is_seed) continue;
+    queue.hash({kShake256, orders[i].source, kSeedBytes, set.l << 8 | set.k, 2}, seeds_[i].rho,
+               sizeof(Seeds));
+  }
+  for (size_t i = 0; i < count; ++i) {
+    KeyOrder& order = orders[i];
+    if (!order.is_seed) {
+      order.faults = read_secrets(set, order.source);
+      write_keys(queue, plan, order.source, order.source + kSeedBytes, order);
+      continue;
+    }
+    const Seeds& seeds = seeds_[i];
+    queue.wait_for(&seeds);
+    for (size_t j = 0; j < set.l + set.k; ++j) {
+      queue.sample({kShake256, seeds.noise, sizeof seeds.noise, j, 2}, {keep_small, 1}, fields_[j],
+                   set.eta == 2 ? 15 : 9);
+    }
+    order.faults = 0;
+    write_keys(queue, plan, seeds.rho, seeds.key, order);
+  }
+  queue.drain();
 }
 
 void keygen(const MlDsaPlan& plan, const layout::MlDsaSeed* in, uint8_t* out, size_t total) {
   const Scratch<LoneKeyMaker> work;
+  work->queue.reset();
   for (size_t first = 0; first < total; first += kLanes64) {
     const size_t count = smaller(kLanes64, total - first);
     KeyOrder orders[kLanes64];
     for (size_t i = 0; i < count; ++i, out += plan.records.out_bytes) {
       orders[i] = {in[first + i].seed, true, work->matrix, out, 0};
     }
-    work->maker.make(plan, orders, count);
+    work->maker.make(work->queue, plan, orders, count);
   }
 }
 
 bool rebuild_keys(const MlDsaPlan& plan, const uint8_t* secret_key, uint8_t* out) {
   const Scratch<LoneKeyMaker> work;
   KeyOrder order{secret_key, false, work->matrix, out, 0};
-  work->maker.make(plan, &order, 1);
+  work->queue.reset();
+  work->maker.make(work->queue, plan, &order, 1);
   return !reveal(order.faults);
 }
 

@@ -1,5 +1,5 @@
-// ML-DSA key generation (algorithm 6). Keccak lanes hold different keys for the first and last
-// hashes, and different polynomials of one key in between.
+// ML-DSA key generation (algorithm 6). The Keccak lanes hold one key's polynomials, and the hash of
+// as much of its public key as is known.
 #pragma once
 
 #include "host/model/ml_dsa/simd/ml_dsa.hpp"
@@ -22,33 +22,25 @@ PQACCEL_INLINE size_t secret_key_at(const MlDsaSet& set) {
 // It holds secrets, so keep it in a Scratch.
 class KeyMaker {
  public:
-  // At most kLanes64 orders.
-  void make(const MlDsaPlan& plan, KeyOrder* orders, size_t count);
+  // At most kLanes64 orders. It leaves the queue empty.
+  void make(HashQueue& queue, const MlDsaPlan& plan, KeyOrder* orders, size_t count);
 
  private:
   struct Seeds {
     uint8_t rho[kSeedBytes], noise[2 * kSeedBytes], key[kSeedBytes];
   };
 
-  static constexpr size_t kBlockWords = kShake256.rate / 8;
-
-  size_t take(uint32_t limit, const uint8_t* block, int16_t* fields, size_t filled);
-  void sample_secrets(const MlDsaSet& set, const uint8_t* seed);
   uint32_t read_secrets(const MlDsaSet& set, const uint8_t* secret_key);
-  HashJob write_keys(const MlDsaPlan& plan, const uint8_t* rho, const uint8_t* key,
-                     const KeyOrder& order);
+  void write_secrets(const MlDsaPlan& plan, const KeyOrder& order);
+  void write_row(HashQueue& queue, const MlDsaPlan& plan, const KeyOrder& order, size_t row);
+  void write_keys(HashQueue& queue, const MlDsaPlan& plan, const uint8_t* rho, const uint8_t* key,
+                  const KeyOrder& order);
 
-  alignas(64) Poly s1_[kMaxL], t1_[kMaxK], t0_[kMaxK];
-  int16_t fields_[kMaxL + kMaxK][kN + 32];  // eta - s, as the key holds it; take may pass kN
+  alignas(64) Poly s1_[kMaxL], t1_, t0_;
+  int16_t fields_[kMaxL + kMaxK][kN + 32];  // eta - s, as the key holds it; sampling may pass kN
   BytePoly narrow_[kMaxL + kMaxK];
-  uint8_t nibbles_[kBlockWords][16];
-  uint16_t accepted_[kBlockWords];  // a bit for each of them
-  uint8_t blocks_[kLanes64][kShake256.rate];
-  NumberedSeed<kSeedBytes> inputs_[kLanes64];
-  NumberedSeed<2 * kSeedBytes> noise_[kLanes64];
   Seeds seeds_[kLanes64];
-  MatrixSampler sampler_;
-  Sponges sponges_;
+  PartialHash digest_;
 };
 
 }  // namespace pqaccel::model::PQACCEL_UNIT::ml_dsa

@@ -15,12 +15,28 @@ struct AlternateLanes {
   }
 };
 
+// From two vectors that overlap by half, the words of each group's four candidates.
+template <size_t parity>
+struct WordsOfFours {
+  static constexpr uint32_t of(size_t lane) {
+    const size_t word = lane / 4 * 6 + 3 * parity + smaller(lane % 4, 2);
+    return word < kLanes32 ? word : word + kLanes32 / 2;
+  }
+};
+
+// The first or the last four of every eight candidates, at the front of a group.
+template <size_t parity>
+PQACCEL_INLINE U16 load_fours(const uint8_t* from) {
+  if constexpr (kVectorBytes < 64) return load_groups(from + 12 * parity, 24);
+  return U16(shuffled<WordsOfFours<parity>>(load<U32>(from), load<U32>(from + kVectorBytes / 2)));
+}
+
 // 2 * kLanes32 candidates of three bytes, in the order of ntt.hpp. It reads 4 bytes past them.
 PQACCEL_INLINE void read_candidates(const uint8_t* from, U32& even, U32& odd) {
 #if PQACCEL_VECTOR_BYTES > 16
   const U16 index = U16(lane_numbers() % 4 * 0x03030303 + 0x03020100);
-  const U32 first = U32(pick_bytes(load_groups(from, 24), index)) & kCandidateMask;
-  const U32 second = U32(pick_bytes(load_groups(from + 12, 24), index)) & kCandidateMask;
+  const U32 first = U32(pick_bytes(load_fours<0>(from), index)) & kCandidateMask;
+  const U32 second = U32(pick_bytes(load_fours<1>(from), index)) & kCandidateMask;
 #else
   const auto at = [from](size_t i) { return load<uint32_t>(from + 3 * i); };
   const U32 first = U32{at(0), at(1), at(2), at(3)} & kCandidateMask;
@@ -52,85 +68,84 @@ class Decomposer {
   uint32_t gamma2_, high_parts_, reciprocal_;
 };
 
-}  // namespace
-
-// Goes on through the first `bytes` of the stream, and returns whether the entry is full. A
-// candidate is rejected once in 1,023; those before it in its run then move up to cover it.
-bool MatrixSampler::fill(Entry& entry, uint8_t* stream, size_t bytes) {
-  constexpr size_t kRun = 2 * kLanes32;
-  uint32_t* const values = entry.values;
-  size_t filled = entry.filled, at = entry.bytes_read;
-  while (filled < kN && at + 3 * kRun <= bytes) {
+// RejNTTPoly (algorithm 30), a run of candidates at a time. One is rejected in 1,023; those before
+// it in its run then move up to cover it.
+size_t keep_residues(Draw& draw, uint8_t* stream, size_t bytes) {
+  constexpr size_t kRun = 2 * kLanes32, kRunBytes = 3 * kRun;
+  auto* const values = static_cast<uint32_t*>(draw.target);
+  uint8_t *at = stream, *const end = stream + bytes;
+  size_t filled = draw.filled;
+  while (filled < kN && at + kRunBytes <= end) {
     U32 even, odd;
-    read_candidates(stream + at, even, odd);
+    read_candidates(at, even, odd);
     if (any_negative((kQ - 1 - even) | (kQ - 1 - odd))) {
       size_t kept = 0;
-      while ((load<uint32_t>(stream + at + kept) & kCandidateMask) < kQ) kept += 3;
-      std::memmove(stream + at + 3, stream + at, kept);
+      while ((load<uint32_t>(at + kept) & kCandidateMask) < kQ) kept += 3;
+      std::memmove(at + 3, at, kept);
       at += 3;
       continue;
     }
     store(values + filled, even);
     store(values + filled + kLanes32, odd);
     filled += kRun;
-    at += 3 * kRun;
+    at += kRunBytes;
   }
-  entry = {values, filled, at};
-  return filled == kN;
+  draw.filled = filled;
+  return filled == kN ? Sampler::kEnough : end - at;
 }
 
-void MatrixSampler::expand(const MlDsaSet& set, const uint8_t* rho, Sponges& sponges, Poly* matrix,
-                           size_t stride) {
-  for (size_t row = 0, column = 0; row < set.k;) {
-    NumberedSeed<kSeedBytes> seeds[kLanes64];
-    HashJob jobs[kLanes64];
-    Entry entries[kLanes64];
-    size_t lanes = 0;
-    for (; lanes < kLanes64 && row < set.k; ++lanes) {
-      jobs[lanes] = seeds[lanes].job(rho, row << 8 | column, streams_[lanes]);
-      declassify(seeds[lanes].seed, kSeedBytes);
-      entries[lanes] = {matrix[row * stride + column], 0, 0};
-      if (++column == set.l) column = 0, ++row;
-    }
-    sponges.absorb(kShake128, jobs, lanes);
-    for (size_t bytes = 0, full = 0; full < lanes && bytes < kMostBytes;) {
-      const size_t more = bytes == 0 ? kFirstBytes : kShake128.rate;
-      sponges.squeeze(kShake128.rate, jobs, lanes, more);
-      bytes += more;
-      full = 0;
-      for (size_t lane = 0; lane < lanes; ++lane) {
-        jobs[lane].out += more;
-        if (fill(entries[lane], streams_[lane], bytes)) ++full;
-      }
-    }
+constexpr Sampler kEntries{keep_residues, 5};
+
+}  // namespace
+
+void sample_row(HashQueue& queue, const MlDsaSet& set, const uint8_t* rho, size_t row,
+                Poly* entries) {
+  uint8_t seed[kSeedBytes];
+  std::memcpy(seed, rho, kSeedBytes);
+  declassify(seed, kSeedBytes);
+  for (size_t column = 0; column < set.l; ++column) {
+    queue.sample({kShake128, seed, kSeedBytes, row << 8 | column, 2}, kEntries, entries[column]);
   }
 }
 
-void MessageDigests::add(const uint8_t* key_digest, const layout::MlDsaMessage& message,
-                         uint8_t* mu) {
+void MuInput::queue_hash(HashQueue& queue, const uint8_t* key_digest,
+                         const layout::MlDsaMessage& message, uint8_t* mu) {
   if (message.is_digest != 0) {
     std::memcpy(mu, message.bytes, kDigestBytes);
     return;
   }
-  uint8_t* input = inputs_[count_];
   const size_t length = smaller(message.length, sizeof message.bytes);
-  std::memcpy(input, key_digest, kDigestBytes);
-  std::memcpy(input + kDigestBytes, message.bytes, length);
-  jobs_[count_++] = {input, kDigestBytes + length, mu};
+  std::memcpy(bytes, key_digest, kDigestBytes);
+  std::memcpy(bytes + kDigestBytes, message.bytes, length);
+  queue.hash({kShake256, bytes, kDigestBytes + length}, mu, kDigestBytes);
 }
 
-void decode_challenge(const uint8_t* stream, size_t tau, uint32_t* starts) {
-  const uint64_t signs = load<uint64_t>(stream);
-  uint8_t term_at[kN] = {}, degrees[1 + kMaxTau] = {};  // terms count from 1
-  for (size_t term = 1, at = 8; term <= tau && at < layout::kMlDsaMaxChallengeBytes; ++at) {
-    const size_t free = kN - 1 - tau + term, drawn = stream[at];
-    if (drawn > free) continue;
-    const uint8_t moved = term_at[free] = term_at[drawn];
-    degrees[moved] = static_cast<uint8_t>(free);
-    term_at[drawn] = static_cast<uint8_t>(term);
-    degrees[term++] = static_cast<uint8_t>(drawn);
+// `filled` is the next term, or zero before the first block, which starts with the signs.
+size_t Challenge::take(Draw& draw, uint8_t* block, size_t bytes) {
+  auto& c = *static_cast<Challenge*>(draw.target);
+  const size_t tau = draw.parameter;
+  size_t term = draw.filled, at = 0;
+  declassify(block, bytes);
+  if (term == 0) {
+    c.signs_ = load<uint64_t>(block);
+    std::memset(c.term_at_, 0, sizeof c.term_at_);
+    term = 1;
+    at = sizeof c.signs_;
   }
-  for (size_t i = 0; i < tau; ++i) starts[i] = window_start(kN, degrees[1 + i], signs >> i & 1);
+  for (; term <= tau && at < bytes; ++at) {
+    const size_t free = kN - 1 - tau + term, drawn = block[at];
+    if (drawn > free) continue;
+    const uint8_t moved = c.term_at_[free] = c.term_at_[drawn];
+    c.degrees_[moved] = static_cast<uint8_t>(free);
+    c.term_at_[drawn] = static_cast<uint8_t>(term);
+    c.degrees_[term++] = static_cast<uint8_t>(drawn);
+  }
+  draw.filled = term;
+  if (term <= tau) return 0;
+  for (size_t i = 0; i < tau; ++i) {
+    c.starts_[i] = window_start(kN, c.degrees_[1 + i], c.signs_ >> i & 1);
+  }
+  return Sampler::kEnough;
 }
 
 void challenge_spectrum(const MlDsaPlan& plan, const uint32_t* starts, uint32_t* c) {
@@ -181,7 +196,8 @@ void multiply_row(const MlDsaPlan& plan, const Poly* row, const Poly* vector, si
             q + high_halves(cancel_low_half(even[i]), cancel_low_half(odd[i])));
     }
   }
-  inverse_ntt(*plan.ntt, out);
+  static_assert(uint64_t{2 * kN} * kQ <= UINT32_MAX);
+  unreduced_inverse_ntt(*plan.ntt, out);
 }
 
 // Four neighbours are joined first, since pack_bits is slow on narrow fields.
@@ -229,8 +245,10 @@ void use_hints(const MlDsaSet& set, const uint32_t* w, const uint8_t* hints, uin
 }  // namespace PQACCEL_UNIT::ml_dsa
 
 namespace dsa = PQACCEL_UNIT::ml_dsa;
-const MlDsaRoutines MlDsaRoutines::PQACCEL_UNIT{
-    dsa::prepare_sign, dsa::prepare_verify, dsa::keygen,     dsa::sign,     dsa::verify,
-    dsa::rebuild_keys, dsa::decompose,      dsa::make_hints, dsa::use_hints};
+const MlDsaRoutines MlDsaRoutines::PQACCEL_UNIT{dsa::prepare_sign,   dsa::prepare_sign_checking,
+                                                dsa::prepare_verify, dsa::keygen,
+                                                dsa::sign,           dsa::verify,
+                                                dsa::rebuild_keys,   dsa::decompose,
+                                                dsa::make_hints,     dsa::use_hints};
 
 }  // namespace pqaccel::model

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "host/model/ml_dsa/routines.hpp"
-#include "host/model/simd/constant_time.hpp"
-#include "host/model/simd/keccak.hpp"
+#include "host/model/simd/hash_queue.hpp"
 #include "host/model/simd/modular.hpp"
 #include "host/model/simd/ntt.hpp"
 #include "host/model/simd/packing.hpp"
+#include "host/model/simd/scratch_array.hpp"
 
 namespace pqaccel::model::PQACCEL_UNIT::ml_dsa {
 
@@ -21,70 +21,48 @@ using BytePoly = uint8_t[kN];
 
 constexpr size_t packed_bytes(size_t polys, unsigned bits) { return polys * kN / 8 * bits; }
 
-// The seed of one polynomial's stream, followed by its number.
-template <size_t seed_bytes>
-struct NumberedSeed {
-  uint8_t seed[seed_bytes];
-  uint16_t number;
+// Queues a row of A (algorithm 32). rho is public.
+void sample_row(HashQueue& queue, const MlDsaSet& set, const uint8_t* rho, size_t row,
+                Poly* entries);
 
-  HashJob job(const uint8_t* from, size_t index, uint8_t* out) {
-    std::memcpy(seed, from, seed_bytes);
-    number = static_cast<uint16_t>(index);
-    return {seed, sizeof *this, out};
-  }
+// The input of mu's hash, which must outlast it.
+struct MuInput {
+  uint8_t bytes[kDigestBytes + layout::kMlDsaShortMessageBytes];
+
+  void queue_hash(HashQueue& queue, const uint8_t* key_digest, const layout::MlDsaMessage& message,
+                  uint8_t* mu);
 };
 
-// ExpandA (algorithm 32), an entry to a Keccak lane.
-class MatrixSampler {
- public:
-  // Entry (i, j) goes to matrix[i * stride + j]. rho is public.
-  void expand(const MlDsaSet& set, const uint8_t* rho, Sponges& sponges, Poly* matrix,
-              size_t stride);
-
- private:
-  // No entry is full before kFirstBytes; then blocks follow one by one until all are.
-  static constexpr size_t kFirstBytes = 5 * kShake128.rate, kMostBytes = 6 * kShake128.rate;
-  static_assert(kMostBytes >= layout::kMlDsaMaxUniformBytes);
-
-  struct Entry {
-    uint32_t* values;
-    size_t filled, bytes_read;
-  };
-
-  static bool fill(Entry& entry, uint8_t* stream, size_t bytes);
-
-  alignas(64) uint8_t streams_[kLanes64][kMostBytes + 16];
-};
-
-// From the high parts of w to the challenge, for one item.
+// From the high parts of w to their digest, for one item.
 struct Commitment {
   uint8_t mu[kDigestBytes];
   uint8_t packed_high[packed_bytes(kMaxK, 4)];  // hashed together with mu
   uint8_t digest[kDigestBytes];
-  uint8_t stream[layout::kMlDsaMaxChallengeBytes];
 
-  HashJob digest_job(const MlDsaSet& set) {
-    return {mu, sizeof mu + packed_bytes(set.k, set.high_bits), digest};
+  void queue_hash(HashQueue& queue, const MlDsaSet& set) {
+    queue.hash({kShake256, mu, sizeof mu + packed_bytes(set.k, set.high_bits)}, digest,
+               set.commitment_bytes);
   }
-  HashJob stream_job(const MlDsaSet& set) { return {digest, set.commitment_bytes, stream}; }
 };
 
-// mu for up to kLanes64 messages.
-class MessageDigests {
+// SampleInBall (algorithm 29). Its branches and addresses depend on the digest's stream.
+class Challenge {
  public:
-  void clear() { count_ = 0; }
-  void add(const uint8_t* key_digest, const layout::MlDsaMessage& message, uint8_t* mu);
-  void hash(Sponges& sponges) { sponges.hash(kShake256, jobs_, count_, kDigestBytes); }
+  void queue_sampling(HashQueue& queue, const MlDsaSet& set, const uint8_t* digest) {
+    queue.sample({kShake256, digest, set.commitment_bytes}, {take, 1}, this, set.tau);
+  }
+
+  // Once the queue has written it: where the windows of sparse.hpp start.
+  const uint32_t* starts() const { return starts_; }
 
  private:
-  uint8_t inputs_[kLanes64][kDigestBytes + layout::kMlDsaShortMessageBytes];
-  HashJob jobs_[kLanes64];
-  size_t count_;
+  static size_t take(Draw& draw, uint8_t* block, size_t bytes);
+
+  uint32_t starts_[kMaxTau];
+  uint64_t signs_;
+  uint8_t term_at_[kN], degrees_[1 + kMaxTau];  // terms count from 1
 };
 
-// SampleInBall (algorithm 29), as starts of the windows of sparse.hpp. Its branches and addresses
-// depend on the stream.
-void decode_challenge(const uint8_t* stream, size_t tau, uint32_t* starts);
 void challenge_spectrum(const MlDsaPlan& plan, const uint32_t* starts, uint32_t* c);
 
 // What scaled_spectrum takes in place of 0: coefficients are within q of it.
@@ -116,6 +94,7 @@ void make_hints(const MlDsaSet& set, const uint32_t* shifted_low, const uint8_t*
                 uint8_t* hints);
 void use_hints(const MlDsaSet& set, const uint32_t* w, const uint8_t* hints, uint8_t* high);
 void prepare_sign(MlDsaSignPlan& plan, const uint8_t* secret_key);
+bool prepare_sign_checking(MlDsaSignPlan& plan, const uint8_t* key, bool is_seed, uint8_t* out);
 void prepare_verify(MlDsaVerifyPlan& plan, const uint8_t* public_key);
 void keygen(const MlDsaPlan& plan, const layout::MlDsaSeed* in, uint8_t* out, size_t count);
 void sign(const MlDsaSignPlan& plan, const uint8_t* in, uint8_t* out, size_t count);

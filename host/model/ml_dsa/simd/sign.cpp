@@ -6,17 +6,24 @@
 namespace pqaccel::model::PQACCEL_UNIT::ml_dsa {
 namespace {
 
-struct MaskSeedInput {
-  uint8_t key[kSeedBytes], coins[kSeedBytes], mu[kDigestBytes];
+// An item in line for a lane.
+struct Waiting {
+  uint8_t key[kSeedBytes], coins[kSeedBytes], mu[kDigestBytes];  // hashed into mask_seed
+  uint8_t mask_seed[kDigestBytes];
+  MuInput mu_input;
 };
+
+using Masks = uint8_t[kMaxL][packed_bytes(1, kMaxZBits) + kUnpackSlack];
 
 struct alignas(64) Attempt {
   Poly low[kMaxK];  // of w, and later of w - c * s2
   BytePoly high[kMaxK];
-  uint8_t masks[kMaxL][packed_bytes(1, kMaxZBits) + kUnpackSlack];
+  Masks masks[2];  // this attempt's are at `current`, and the others may be the next one's
   Commitment commitment;
+  Challenge challenge;
   uint8_t mask_seed[kDigestBytes];
-  uint32_t number;
+  uint32_t number, current;
+  bool has_next_masks;
   const MlDsaSigningKey* key;
   uint8_t* out;
 };
@@ -26,10 +33,13 @@ class Signer {
   // `own_keys` is null if the plan holds the key.
   void run(const MlDsaSignPlan& plan, OwnKeys* own_keys, const uint8_t* in, uint8_t* out,
            size_t count) {
+    const ScratchArray<Attempt> attempts(smaller(kLanes64, count));
     plan_ = &plan;
     own_keys_ = own_keys;
     in_ = in;
     out_ = out;
+    attempts_ = attempts.data();
+    queue_.reset();
     sign_in_lanes(*this, attempts_, count);
   }
 
@@ -38,56 +48,66 @@ class Signer {
     const MlDsaSignPlan& plan = *plan_;
     const uint8_t* record = in_ + first * plan.records.in_bytes;
     const size_t key_bytes = plan.records.key_bytes;
-    if (own_keys_ != nullptr) own_keys_->line_up(plan, record, count);
-    HashJob jobs[kLanes64];
-    digests_.clear();
+    if (own_keys_ != nullptr) own_keys_->line_up(queue_, record, count);
     for (size_t i = 0; i < count; ++i, record += plan.records.in_bytes) {
       const uint8_t* seeds = own_keys_ != nullptr ? own_keys_->encoded(i) : plan.seeds;
       const auto& message = *reinterpret_cast<const layout::MlDsaMessage*>(record + key_bytes);
-      MaskSeedInput& input = waiting_[i];
-      std::memcpy(input.key, seeds + kSeedBytes, sizeof input.key);
-      std::memcpy(input.coins, message.coins, sizeof input.coins);
-      digests_.add(seeds + kMlDsaKeyDigestAt, message, input.mu);
-      jobs[i] = {input.key, sizeof input, waiting_seeds_[i]};
+      Waiting& item = waiting_[i];
+      std::memcpy(item.key, seeds + kSeedBytes, sizeof item.key);
+      std::memcpy(item.coins, message.coins, sizeof item.coins);
+      item.mu_input.queue_hash(queue_, seeds + kMlDsaKeyDigestAt, message, item.mu);
     }
-    digests_.hash(sponges_);
-    sponges_.hash(kShake256, jobs, count, kDigestBytes);
+    for (size_t i = 0; i < count; ++i) {
+      Waiting& item = waiting_[i];
+      queue_.wait_for(item.mu);
+      queue_.hash({kShake256, item.key, offsetof(Waiting, mask_seed)}, item.mask_seed,
+                  kDigestBytes);
+    }
+    queue_.drain();
   }
 
   bool start(Attempt& attempt, size_t place, size_t item) {
     std::memcpy(attempt.commitment.mu, waiting_[place].mu, kDigestBytes);
-    std::memcpy(attempt.mask_seed, waiting_seeds_[place], kDigestBytes);
-    attempt.number = 0;
+    std::memcpy(attempt.mask_seed, waiting_[place].mask_seed, kDigestBytes);
+    attempt.number = attempt.current = 0;
+    attempt.has_next_masks = false;
     attempt.out = out_ + item * plan_->records.out_bytes;
     attempt.key = own_keys_ != nullptr ? own_keys_->take(place, &attempt - attempts_) : &plan_->key;
     if (attempt.key == nullptr) begin_record(attempt, layout::kInvalid);
     return attempt.key != nullptr;
   }
 
+  // Where the commitments' hashes leave most lanes idle, those expand the masks of the attempts
+  // that may follow. No item is then in line, so none can take over an attempt meanwhile.
   void commit(Attempt* const* lanes, size_t busy) {
-    const MlDsaPlan& plan = *plan_;
-    const MlDsaSet& set = plan.set;
-    expand_masks(set, lanes, busy);
-    HashJob digests[kLanes64]{}, streams[kLanes64]{};
+    const MlDsaSet& set = plan_->set;
     for (size_t lane = 0; lane < busy; ++lane) {
       Attempt& attempt = *lanes[lane];
-      for (size_t j = 0; j < set.l; ++j) {
-        spectrum_of_fields(plan, attempt.masks[j], set.z_bits, set.gamma1, vector_[j]);
+      if (attempt.has_next_masks) {
+        attempt.current ^= 1;
+      } else {
+        queue_masks(attempt, 0);
       }
-      for (size_t row = 0; row < set.k; ++row) {
-        multiply_row(plan, attempt.key->matrix + row * set.l, vector_, set.l, attempt.low[row]);
-        decompose(set, attempt.low[row], attempt.high[row]);
-      }
-      std::memcpy(bytes_, attempt.high, set.k * kN);
-      pack_bytes(bytes_, set.k, set.high_bits, attempt.commitment.packed_high);
-      digests[lane] = attempt.commitment.digest_job(set);
-      streams[lane] = attempt.commitment.stream_job(set);
+      attempt.has_next_masks = 4 * busy <= kLanes64;
     }
-    sponges_.hash(kShake256, digests, busy, set.commitment_bytes);
-    sponges_.hash(kShake256, streams, busy, sizeof(Commitment::stream));
+    queue_.drain();
+    for (size_t lane = 0; lane < busy; ++lane) {
+      find_high_parts(*plan_, *lanes[lane]);
+      lanes[lane]->commitment.queue_hash(queue_, set);
+    }
+    for (size_t lane = 0; lane < busy; ++lane) {
+      if (lanes[lane]->has_next_masks) queue_masks(*lanes[lane], 1);
+    }
+    for (size_t lane = 0; lane < busy; ++lane) {
+      const uint8_t* digest = lanes[lane]->commitment.digest;
+      queue_.wait_for(digest);
+      lanes[lane]->challenge.queue_sampling(queue_, set, digest);
+    }
   }
 
   bool conclude(Attempt& attempt) {
+    queue_.wait_for(&attempt.challenge);
+    starts_ = attempt.challenge.starts();
     const bool accepted = respond(plan_->set, attempt) && find_hints(*plan_, attempt);
     if (++attempt.number < layout::kMlDsaMaxAttempts && !accepted) return false;
     begin_record(attempt, accepted ? layout::kOk : layout::kGaveUp);
@@ -96,17 +116,28 @@ class Signer {
   }
 
  private:
-  // ExpandMask (algorithm 34). A lane takes any polynomial, so that one item alone fills several.
-  void expand_masks(const MlDsaSet& set, Attempt* const* lanes, size_t busy) {
-    size_t count = 0;
-    for (size_t lane = 0; lane < busy; ++lane) {
-      Attempt& attempt = *lanes[lane];
-      for (size_t j = 0; j < set.l; ++j, ++count) {
-        mask_jobs_[count] = mask_inputs_[count].job(attempt.mask_seed, attempt.number * set.l + j,
-                                                    attempt.masks[j]);
-      }
+  // ExpandMask (algorithm 34), for this attempt or for the one `ahead` of it.
+  void queue_masks(Attempt& attempt, uint32_t ahead) {
+    const MlDsaSet& set = plan_->set;
+    for (size_t j = 0; j < set.l; ++j) {
+      const size_t number = (attempt.number + ahead) * set.l + j;
+      queue_.hash({kShake256, attempt.mask_seed, kDigestBytes, number, 2},
+                  attempt.masks[attempt.current ^ ahead][j], packed_bytes(1, set.z_bits));
     }
-    sponges_.hash(kShake256, mask_jobs_, count, packed_bytes(1, set.z_bits));
+  }
+
+  void find_high_parts(const MlDsaPlan& plan, Attempt& attempt) {
+    const MlDsaSet& set = plan.set;
+    const Masks& masks = attempt.masks[attempt.current];
+    for (size_t j = 0; j < set.l; ++j) {
+      spectrum_of_fields(plan, masks[j], set.z_bits, set.gamma1, vector_[j]);
+    }
+    for (size_t row = 0; row < set.k; ++row) {
+      multiply_row(plan, attempt.key->matrix + row * set.l, vector_, set.l, attempt.low[row]);
+      decompose(set, attempt.low[row], attempt.high[row]);
+    }
+    std::memcpy(bytes_, attempt.high, set.k * kN);
+    pack_bytes(bytes_, set.k, set.high_bits, attempt.commitment.packed_high);
   }
 
   // Subtracts c times a small secret, and tells whether every value - centre is below `bound`. Half
@@ -130,8 +161,6 @@ class Signer {
   // exactly when the low part of w, less c * s2, does. That test rejects most often, so it is
   // first.
   bool respond(const MlDsaSet& set, Attempt& attempt) {
-    declassify(attempt.commitment.stream, sizeof(Commitment::stream));
-    decode_challenge(attempt.commitment.stream, set.tau, starts_);
     const auto& windows = attempt.key->windows;
     for (size_t row = 0; row < set.k; ++row) {
       if (!shift_stays_short(set, windows[set.l + row], attempt.low[row], 0,
@@ -140,7 +169,7 @@ class Signer {
       }
     }
     for (size_t j = 0; j < set.l; ++j) {
-      unpack_bits(attempt.masks[j], kN, set.z_bits, vector_[j]);
+      unpack_bits(attempt.masks[attempt.current][j], kN, set.z_bits, vector_[j]);
       if (!shift_stays_short(set, windows[j], vector_[j], set.gamma1, set.gamma1 - set.beta)) {
         return false;
       }
@@ -201,17 +230,13 @@ class Signer {
   OwnKeys* own_keys_;
   const uint8_t* in_;
   uint8_t* out_;
-  Attempt attempts_[kLanes64];
+  Attempt* attempts_;
+  const uint32_t* starts_;  // of the attempt that is being concluded
   alignas(64) Poly vector_[kMaxL], challenge_, shifted_;
   BytePoly bytes_[kMaxK];
   int8_t times_c_[2][kN];
-  uint32_t starts_[kMaxTau];
-  Sponges sponges_;
-  MessageDigests digests_;
-  MaskSeedInput waiting_[kLanes64];
-  uint8_t waiting_seeds_[kLanes64][kDigestBytes];
-  NumberedSeed<kDigestBytes> mask_inputs_[kLanes64 * kMaxL];
-  HashJob mask_jobs_[kLanes64 * kMaxL];
+  HashQueue queue_;
+  Waiting waiting_[kLanes64];
 };
 
 }  // namespace
@@ -219,9 +244,8 @@ class Signer {
 void sign(const MlDsaSignPlan& plan, const uint8_t* in, uint8_t* out, size_t count) {
   Scratch<Signer> signer;
   if (plan.records.key_bytes == 0) return signer->run(plan, nullptr, in, out, count);
-  Scratch<OwnKeys> own_keys;
-  own_keys->reset();
-  signer->run(plan, &*own_keys, in, out, count);
+  OwnKeys own_keys(plan, count);
+  signer->run(plan, &own_keys, in, out, count);
 }
 
 }  // namespace pqaccel::model::PQACCEL_UNIT::ml_dsa

@@ -29,50 +29,75 @@ void expand_secrets(const MlDsaPlan& plan, const uint8_t* secret_key, MlDsaSigni
   }
 }
 
+void sample_matrix(HashQueue& queue, const MlDsaSet& set, const uint8_t* rho, Poly* matrix) {
+  for (size_t row = 0; row < set.k; ++row) sample_row(queue, set, rho, row, matrix + row * set.l);
+}
+
+// An expanded key is sound if its s1 and s2 are in range and give the same key again.
+bool is_sound(const MlDsaSet& set, const KeyOrder& made) {
+  return made.is_seed ||
+         !reveal(made.faults | mask_if_different(made.source, made.out + secret_key_at(set),
+                                                 set.secret_key_bytes));
+}
+
 }  // namespace
 
 void prepare_sign(MlDsaSignPlan& plan, const uint8_t* secret_key) {
   std::memcpy(plan.seeds, secret_key, sizeof plan.seeds);
-  const Scratch<Sponges> sponges;
-  Scratch<MatrixSampler>()->expand(plan.set, secret_key, *sponges, plan.key.matrix, plan.set.l);
+  const Scratch<HashQueue> queue;
+  queue->reset();
+  sample_matrix(*queue, plan.set, secret_key, plan.key.matrix);
+  queue->drain();
   expand_secrets(plan, secret_key, plan.key);
 }
 
-void OwnKeys::reset() {
-  for (size_t i = 0; i < kLanes64; ++i) {
+bool prepare_sign_checking(MlDsaSignPlan& plan, const uint8_t* key, bool is_seed, uint8_t* out) {
+  const Scratch<KeyMaker> maker;
+  const Scratch<HashQueue> queue;
+  KeyOrder order{key, is_seed, plan.key.matrix, out, 0};
+  queue->reset();
+  maker->make(*queue, plan, &order, 1);
+  const uint8_t* secret_key = out + secret_key_at(plan.set);
+  std::memcpy(plan.seeds, secret_key, sizeof plan.seeds);
+  expand_secrets(plan, secret_key, plan.key);
+  return is_sound(plan.set, order);
+}
+
+// Items that all fit in one line leave none behind them, so they need no second set of keys.
+OwnKeys::OwnKeys(const MlDsaSignPlan& plan, size_t items)
+    : plan_(plan),
+      keys_(items <= kLanes64 ? items : 2 * kLanes64),
+      made_(plan.checks_keys ? smaller(items, kLanes64) : 0),
+      maker_(plan.checks_keys ? 1 : 0) {
+  for (size_t i = 0; i < smaller(items, kLanes64); ++i) {
     in_line_[i] = &keys_[i];
-    in_lanes_[i] = &keys_[kLanes64 + i];
+    if (items > kLanes64) in_lanes_[i] = &keys_[kLanes64 + i];
   }
 }
 
-// An expanded key is sound if its s1 and s2 are in range and give the same key again.
-void OwnKeys::make_and_check(const MlDsaSignPlan& plan, const uint8_t* records, size_t count) {
+void OwnKeys::make_and_check(HashQueue& queue, const uint8_t* records, size_t count) {
   KeyOrder orders[kLanes64]{};
-  for (size_t i = 0; i < count; ++i, records += plan.records.in_bytes) {
-    orders[i] = {records, records[plan.records.key_bytes - 1] != 0, in_line_[i]->matrix, made_[i],
-                 0};
+  for (size_t i = 0; i < count; ++i, records += plan_.records.in_bytes) {
+    orders[i] = {records, records[plan_.records.key_bytes - 1] != 0, in_line_[i]->matrix,
+                 made_[i].bytes, 0};
   }
-  maker_.make(plan, orders, count);
+  maker_[0].make(queue, plan_, orders, count);
   for (size_t i = 0; i < count; ++i) {
-    const KeyOrder& order = orders[i];
-    encoded_[i] = made_[i] + secret_key_at(plan.set);
-    refused_[i] = !order.is_seed &&
-                  reveal(order.faults |
-                         mask_if_different(order.source, encoded_[i], plan.set.secret_key_bytes));
+    encoded_[i] = made_[i].bytes + secret_key_at(plan_.set);
+    refused_[i] = !is_sound(plan_.set, orders[i]);
   }
 }
 
-void OwnKeys::line_up(const MlDsaSignPlan& plan, const uint8_t* records, size_t count) {
-  if (plan.checks_keys) {
-    make_and_check(plan, records, count);
+void OwnKeys::line_up(HashQueue& queue, const uint8_t* records, size_t count) {
+  if (plan_.checks_keys) {
+    make_and_check(queue, records, count);
   } else {
     for (size_t i = 0; i < count; ++i) {
-      encoded_[i] = records + i * plan.records.in_bytes;
-      refused_[i] = false;
-      sampler_.expand(plan.set, encoded_[i], sponges_, in_line_[i]->matrix, plan.set.l);
+      encoded_[i] = records + i * plan_.records.in_bytes;
+      sample_matrix(queue, plan_.set, encoded_[i], in_line_[i]->matrix);
     }
   }
-  for (size_t i = 0; i < count; ++i) expand_secrets(plan, encoded_[i], *in_line_[i]);
+  for (size_t i = 0; i < count; ++i) expand_secrets(plan_, encoded_[i], *in_line_[i]);
 }
 
 const MlDsaSigningKey* OwnKeys::take(size_t place, size_t lane) {

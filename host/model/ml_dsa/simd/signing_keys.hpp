@@ -5,14 +5,13 @@
 
 namespace pqaccel::model::PQACCEL_UNIT::ml_dsa {
 
-// The keys of records that bring their own: one for each lane, and one for each item in line. It
-// holds secrets, so keep it in a Scratch.
+// The keys of records that bring their own: one for each lane, and one for each item in line.
 class OwnKeys {
  public:
-  void reset();
+  OwnKeys(const MlDsaSignPlan& plan, size_t items);
 
-  // Prepares the keys of up to kLanes64 records.
-  void line_up(const MlDsaSignPlan& plan, const uint8_t* records, size_t count);
+  // Prepares the keys of up to kLanes64 records. Their matrices may still be in the queue.
+  void line_up(HashQueue& queue, const uint8_t* records, size_t count);
 
   // The expanded key at a place in line, as FIPS 204 encodes it.
   const uint8_t* encoded(size_t place) const { return encoded_[place]; }
@@ -25,16 +24,19 @@ class OwnKeys {
       kSeedBytes + kSecretsAt + packed_bytes(kMaxK, kT1Bits + kD) + packed_bytes(kMaxK + kMaxL, 4) +
       2 * layout::kWordBytes + kUnpackSlack;
 
-  void make_and_check(const MlDsaSignPlan& plan, const uint8_t* records, size_t count);
+  struct alignas(64) KeyPair {
+    uint8_t bytes[kKeyPairBytes];
+  };
 
-  MlDsaSigningKey keys_[2 * kLanes64];
-  alignas(64) uint8_t made_[kLanes64][kKeyPairBytes];
-  MlDsaSigningKey *in_line_[kLanes64], *in_lanes_[kLanes64];
-  const uint8_t* encoded_[kLanes64];
-  bool refused_[kLanes64];
-  KeyMaker maker_;
-  MatrixSampler sampler_;
-  Sponges sponges_;
+  void make_and_check(HashQueue& queue, const uint8_t* records, size_t count);
+
+  const MlDsaSignPlan& plan_;
+  ScratchArray<MlDsaSigningKey> keys_;
+  ScratchArray<KeyPair> made_;
+  ScratchArray<KeyMaker> maker_;  // one, if the plan checks keys
+  MlDsaSigningKey *in_line_[kLanes64] = {}, *in_lanes_[kLanes64] = {};
+  const uint8_t* encoded_[kLanes64] = {};
+  bool refused_[kLanes64] = {};
 };
 
 }  // namespace pqaccel::model::PQACCEL_UNIT::ml_dsa

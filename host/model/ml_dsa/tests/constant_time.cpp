@@ -87,6 +87,12 @@ TEST(ConstantTime, MlDsaSigningWithRawKeys) {
     for (size_t i = 0; i < 3; ++i) {
       EXPECT_EQ(depends_on_secret({&out[i * sign.out_bytes + set.commitment_bytes], 64}), i < 2);
     }
+    const auto prepare = [&] {
+      EXPECT_TRUE(ml_dsa_sign_checking(set, {key.data(), 32}));
+      EXPECT_TRUE(ml_dsa_sign_checking(set, key));
+      EXPECT_FALSE(ml_dsa_sign_checking(set, {&in[2 * sign.in_bytes], key.size()}));
+    };
+    EXPECT_EQ(count_leaks(prepare), 0u);
   });
 }
 

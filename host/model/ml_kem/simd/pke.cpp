@@ -8,70 +8,35 @@ namespace {
 constexpr size_t kPolynomialBytes = layout::kMlKemPolynomialBytes;
 constexpr unsigned kEta2 = layout::kMlKemEta2;
 
-// Algorithm 7, continued from `filled` values.
-size_t keep_residues(const uint8_t* bytes, size_t size, Polynomial& entry, size_t filled) {
-  for (size_t at = 0; at < size && filled < kN; at += 24) {
-    filled += keep_below(kQ, bytes + at, entry.values + filled);
+// Algorithm 7.
+size_t keep_residues(Draw& draw, uint8_t* stream, size_t bytes) {
+  int16_t* const values = static_cast<Polynomial*>(draw.target)->values;
+  size_t filled = draw.filled;
+  for (size_t at = 0; at < bytes && filled < kN; at += 24) {
+    filled += keep_below(kQ, stream + at, values + filled);
   }
-  return filled;
+  draw.filled = filled;
+  return filled >= kN ? Sampler::kEnough : 0;
 }
+
+constexpr Sampler kEntries{keep_residues, 3};  // enough for 99.2% of them
 
 }  // namespace
 
-void Pke::sample_entries(Polynomial* const* entries, size_t count) {
-  size_t filled[kLanes64] = {};
-  sponges.absorb(kShake128, jobs_, count);
-  for (size_t bytes = kUsualBlocks * kShake128.rate;; bytes = kShake128.rate) {
-    sponges.squeeze(kShake128.rate, jobs_, count, bytes);
-    size_t fewest = kN;
-    for (size_t lane = 0; lane < count; ++lane) {
-      filled[lane] = keep_residues(candidates_[lane], bytes, *entries[lane], filled[lane]);
-      fewest = smaller(fewest, filled[lane]);
-    }
-    if (fewest == kN) return;
+void sample_row(HashQueue& queue, size_t rank, const uint8_t* seed, size_t row, bool transposed,
+                Polynomial* entries) {
+  for (size_t column = 0; column < rank; ++column) {
+    const size_t number = transposed ? row | column << 8 : column | row << 8;
+    queue.sample({kShake128, seed, kSeedBytes, number, 2}, kEntries, &entries[column]);
   }
 }
 
-void Pke::sample_matrices(size_t rank, const uint8_t* seeds, size_t step, bool transposed,
-                          MlKemKey* keys, size_t count) {
-  Polynomial* entries[kLanes64];
-  size_t lane = 0;
-  for (size_t item = 0; item < count; ++item) {
-    for (size_t row = 0; row < rank; ++row) {
-      for (size_t column = 0; column < rank; ++column) {
-        std::memcpy(inputs_[lane], seeds + item * step, kSeedBytes);
-        inputs_[lane][kSeedBytes] = transposed ? row : column;
-        inputs_[lane][kSeedBytes + 1] = transposed ? column : row;
-        jobs_[lane] = {inputs_[lane], kSeedBytes + 2, candidates_[lane]};
-        entries[lane] = &keys[item].matrix[row][column];
-        lane = (lane + 1) % kLanes64;
-        if (lane == 0) sample_entries(entries, kLanes64);
-      }
-    }
+void draw_noise(HashQueue& queue, size_t eta1, size_t wide, size_t narrow, const uint8_t* seed,
+                Noise& noise) {
+  for (size_t nonce = 0; nonce < wide + narrow; ++nonce) {
+    const size_t bytes = 64 * (nonce < wide ? eta1 : kEta2);
+    queue.hash({kShake256, seed, kSeedBytes, nonce, 1}, noise[nonce], bytes);
   }
-  if (lane != 0) sample_entries(entries, lane);
-}
-
-void Pke::hash_noise(size_t eta, size_t first, size_t end, const uint8_t* seeds, size_t step,
-                     size_t count) {
-  size_t lane = 0;
-  for (size_t item = 0; item < count; ++item) {
-    for (size_t nonce = first; nonce < end; ++nonce) {
-      std::memcpy(inputs_[lane], seeds + item * step, kSeedBytes);
-      inputs_[lane][kSeedBytes] = nonce;
-      jobs_[lane] = {inputs_[lane], kSeedBytes + 1, noise_[item][nonce]};
-      lane = (lane + 1) % kLanes64;
-      if (lane == 0) sponges.hash(kShake256, jobs_, kLanes64, 64 * eta);
-    }
-  }
-  sponges.hash(kShake256, jobs_, lane, 64 * eta);
-}
-
-void Pke::draw_noise(size_t eta1, size_t wide, size_t narrow, const uint8_t* seeds, size_t step,
-                     size_t count) {
-  const size_t split = eta1 == kEta2 ? 0 : wide;
-  hash_noise(eta1, 0, split, seeds, step, count);
-  hash_noise(kEta2, split, wide + narrow, seeds, step, count);
 }
 
 void Pke::noise_spectrum(size_t eta, const uint8_t* bytes) {
@@ -80,36 +45,38 @@ void Pke::noise_spectrum(size_t eta, const uint8_t* bytes) {
   forward(spectrum_);
 }
 
-void Pke::make_vectors(const MlKemShape& shape, const MlKemKey& key, size_t item, uint8_t* dk) {
-  for (size_t row = 0; row < shape.rank; ++row, dk += kPolynomialBytes) {
-    noise_spectrum(shape.eta1, noise_[item][row]);
-    make_multiplier(spectrum_, multipliers_[row]);
-    for (size_t i = 0; i < kVectors; ++i) write_fields<12>(dk, i, canonical(get(spectrum_, i)));
-  }
-  for (size_t row = 0; row < shape.rank; ++row, dk += kPolynomialBytes) {
-    noise_spectrum(shape.eta1, noise_[item][shape.rank + row]);
-    dot_spectrum(key.matrix[row], multipliers_, shape.rank, sum_);
-    for (size_t i = 0; i < kVectors; ++i) {
-      write_fields<12>(dk, i, canonical(get(sum_, i) + get(spectrum_, i)));
-    }
+void Pke::make_s(const MlKemShape& shape, const Noise& noise, Multiplier* s, uint8_t* bytes) {
+  for (size_t row = 0; row < shape.rank; ++row, bytes += kPolynomialBytes) {
+    noise_spectrum(shape.eta1, noise[row]);
+    make_multiplier(spectrum_, s[row]);
+    for (size_t i = 0; i < kVectors; ++i) write_fields<12>(bytes, i, canonical(get(spectrum_, i)));
   }
 }
 
-void Pke::encrypt(const MlKemShape& shape, const MlKemKey& key, size_t item, const uint8_t* message,
-                  uint8_t* ciphertext) {
+void Pke::make_t_row(const MlKemShape& shape, const Polynomial* entries, const Multiplier* s,
+                     const uint8_t* noise, uint8_t* bytes) {
+  noise_spectrum(shape.eta1, noise);
+  dot_spectrum(entries, s, shape.rank, sum_);
+  for (size_t i = 0; i < kVectors; ++i) {
+    write_fields<12>(bytes, i, canonical(get(sum_, i) + get(spectrum_, i)));
+  }
+}
+
+void Pke::encrypt(const MlKemShape& shape, const MlKemKey& key, const Noise& noise,
+                  const uint8_t* message, uint8_t* ciphertext) {
   for (size_t row = 0; row < shape.rank; ++row) {
-    noise_spectrum(shape.eta1, noise_[item][row]);
+    noise_spectrum(shape.eta1, noise[row]);
     make_multiplier(spectrum_, multipliers_[row]);
   }
   for (size_t row = 0; row < shape.rank; ++row, ciphertext += kN / 8 * shape.du) {
     dot_coefficients(key.matrix[row], multipliers_, shape.rank, sum_);
-    const uint8_t* e1 = noise_[item][shape.rank + row];
+    const uint8_t* e1 = noise[shape.rank + row];
     for_each_vector<10>(shape.du, [this, ciphertext, e1](auto width, size_t i) {
       write_compressed<width>(ciphertext, i, get(sum_, i) + read_noise<kEta2>(e1, i));
     });
   }
   dot_coefficients(key.t, multipliers_, shape.rank, sum_);
-  const uint8_t* e2 = noise_[item][2 * shape.rank];
+  const uint8_t* e2 = noise[2 * shape.rank];
   for_each_vector<4>(shape.dv, [this, ciphertext, e2, message](auto width, size_t i) {
     const I16 added = read_noise<kEta2>(e2, i) + read_decompressed<1>(message, i);
     write_compressed<width>(ciphertext, i, get(sum_, i) + added);

@@ -63,6 +63,7 @@ TEST(ConstantTime, MlKemEncapsulationAndDecapsulation) {
       const auto try_key = [&] {
         run_kem(ml_kem_decaps_trying_keys(set), {dk, Bytes(set.mode.ciphertext_bytes())});
         ml_kem_dk_is_reduced(set, dk);
+        EXPECT_TRUE(ml_kem_decaps_trying_keys(set, dk).key_is_valid);
       };
       EXPECT_EQ(count_leaks(try_key), 0u);
       if (&set != kMlKemSets) continue;

@@ -10,21 +10,8 @@ use libcrux_ml_dsa::ml_dsa_65::{
     MLDSA65KeyPair, MLDSA65Signature, MLDSA65SigningKey, MLDSA65VerificationKey,
 };
 use libcrux_ml_kem::mlkem768::{MlKem768Ciphertext, MlKem768KeyPair};
-use peers::{pinned, serve, work, Work, INPUTS, MESSAGE_BYTES};
-use rand::RngCore;
+use peers::{coins, keys, message, pinned, serve, work, Work, INPUTS};
 use std::rc::Rc;
-
-fn coins<const N: usize>() -> [u8; N] {
-    let mut bytes = [0; N];
-    rand::rng().fill_bytes(&mut bytes);
-    bytes
-}
-
-/// One for all inputs, or one for each. Input i has key `i & mask`.
-fn keys<T>(one_key: bool, make: impl Fn() -> T) -> (Rc<[T]>, usize) {
-    let count = if one_key { 1 } else { INPUTS };
-    ((0..count).map(|_| make()).collect(), count - 1)
-}
 
 fn kem_keygen() -> Work {
     work(
@@ -79,10 +66,6 @@ fn decaps(one_key: bool) -> Work {
         },
         move |i, secret| *secret == secrets[i],
     )
-}
-
-fn message(i: usize) -> [u8; MESSAGE_BYTES] {
-    [i as u8; MESSAGE_BYTES]
 }
 
 fn signed(pair: &MLDSA65KeyPair, i: usize) -> MLDSA65Signature {
