@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "host/base/interrupt.hpp"
+#include "host/base/spelling.hpp"
 #include "host/base/timeline.hpp"
 #include "host/cli/command_line.hpp"
 #include "host/cli/failure.hpp"
@@ -73,6 +74,7 @@ Exit run(int argc, const char* const* argv) {
   Invocation invocation = parse_command_line(argc, argv);
   const FileLedger ledger;
   FileLedger::add_input(invocation.settings.options.xclbin);
+  FileLedger::add_input(invocation.settings.seed_file);
   if (invocation.settings.trace) return run_traced(std::move(invocation));
   if (invocation.command) return invocation.command->run(invocation.settings);
   Output("-").write(invocation.text);
@@ -84,6 +86,7 @@ Exit run(int argc, const char* const* argv) {
 
 int main(int argc, char** argv) {
   using namespace pqaccel::cli;
+  pqaccel::options_are_flags = true;
   const rlimit no_core_file{0, 0};  // it would hold keys
   setrlimit(RLIMIT_CORE, &no_core_file);
   occupy_standard_descriptors();

@@ -2,9 +2,6 @@
 
 #include <utility>
 
-#include "host/base/text.hpp"
-#include "host/sampler/keystream.hpp"
-
 namespace pqaccel {
 namespace {
 
@@ -22,7 +19,6 @@ class ArrayRows final : public RowSource {
     copy(arrays_.syndromes, &SampleRow::syndrome);
     return room;
   }
-  std::string place(size_t index) const override { return join("item ", first_ + index); }
 
  private:
   const RowArrays& arrays_;
@@ -46,18 +42,6 @@ class ArraySink final : public SampleSink {
 };
 
 }  // namespace
-
-SampleRequest request_for(const Distribution& distribution) {
-  SampleRequest request;
-  request.sampler = distribution.sampler;
-  request.generator = find_generator(distribution.prng);
-  request.sigma = distribution.sigma;
-  request.center = distribution.center;
-  request.sigma_min = distribution.sigma_min;
-  request.precision = distribution.precision;
-  request.eta = distribution.eta;
-  return request;
-}
 
 void draw_into(Backend& backend, const SampleStream& stream, const RowArrays& arrays, size_t rows,
                int32_t* samples) {

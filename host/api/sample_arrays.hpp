@@ -2,18 +2,8 @@
 #pragma once
 
 #include "host/sampler/draw.hpp"
-#include "pqaccel/pqaccel.hpp"
 
 namespace pqaccel {
-
-SampleRequest request_for(const Distribution& distribution);
-
-// Each is null, or has an entry for every row.
-struct RowArrays {
-  const double* centers = nullptr;
-  const double* sigmas = nullptr;
-  const int64_t* syndromes = nullptr;
-};
 
 // Draws `rows` rows into `samples`. The arrays are those that the stream's request announced.
 void draw_into(Backend& backend, const SampleStream& stream, const RowArrays& arrays, size_t rows,

@@ -35,12 +35,6 @@ std::string help_on_fields() {
          "encaps and decaps, or pqaccel encrypt.";
 }
 
-Op op_named(const std::string& name) {
-  std::vector<std::string_view> names;
-  for (const OpShape& shape : op_shapes()) names.push_back(shape.name);
-  return static_cast<Op>(choose("operation", name, names));
-}
-
 class Batch final : public Command {
  public:
   void declare(Arguments& arguments) override {
@@ -54,17 +48,16 @@ class Batch final : public Command {
 
   Exit run(const Settings& settings) override {
     const Op op = op_named(op_);
-    const std::optional<RawKey> key = shared_key(op);
-    const Scheme& scheme = key ? *key->scheme : *key_options_.scheme();
+    const std::optional<Key> key = shared_key(op);
+    const SchemeInfo& scheme = key ? key->info() : *key_options_.scheme();
     if (op == Op::kEncaps || op == Op::kDecaps) require_kem(scheme);
-    Session session(settings.options);
-    const Task task = session.start(scheme, op, key ? &*key : nullptr, form_.form());
-    warn_if_research_grade(scheme);
-    return stream(task, rules_for(task));
+    Accelerator accelerator(settings.options);
+    return stream(accelerator, {op, key ? Keys(*key) : Keys(), scheme.name, {}, form_.form()},
+                  rules_for(scheme, op));
   }
 
  private:
-  std::optional<RawKey> shared_key(Op op) const {
+  std::optional<Key> shared_key(Op op) const {
     const bool has_scheme = key_options_.scheme() != nullptr;
     if (op == Op::kKeygen && (key_ || !has_scheme)) {
       throw InputError("batch keygen takes --scheme NAME, and no --key");
@@ -80,13 +73,12 @@ class Batch final : public Command {
     return key_ ? std::optional(key_options_.load(*key_, op)) : std::nullopt;
   }
 
-  LineRules rules_for(const Task& task) {
+  LineRules rules_for(const SchemeInfo& scheme, Op op) {
     OptionNames options;
     declare(options);
     CommonOptions().declare(options);
     LineRules rules{options.found, {}};
-    const Op op = task.shape().op;
-    if (!task.scheme().info().standard || (op != Op::kSign && op != Op::kVerify)) {
+    if (!scheme.takes_context(op)) {
       rules.no_context = "a context is only for sign and verify with ML-DSA";
     } else if (const char* option = form_.context_option()) {
       rules.no_context =
@@ -95,17 +87,19 @@ class Batch final : public Command {
     return rules;
   }
 
-  static Exit stream(const Task& task, const LineRules& rules) {
+  static Exit stream(Accelerator& accelerator, const Request& request, const LineRules& rules) {
     FileInput input("-");
-    const Op op = task.shape().op;
+    widen_pipe(STDIN_FILENO);  // so that a writer can get a whole launch ahead
+    const Op op = request.op;
     const bool secret = op != Op::kSign && op != Op::kVerify && op != Op::kEncrypt;
     Output output("-", false, secret ? Output::Access::kOwnerOnly : Output::Access::kPublic);
     BatchTotals totals;
     try {
       Progress progress("lines", 0, reads_terminal("-") || writes_terminal("-"));
-      run_json_lines(task, rules, input, output, totals,
+      run_json_lines(accelerator, request, rules, input, output, totals,
                      [&](size_t lines) { progress.advance(lines); });
     } catch (const std::exception& failure) {
+      if (!totals.started) throw;
       tell(join(cause_of(failure), "; the first unanswered line is line ",
                 totals.first_unanswered_line));
       return exit_for(failure);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "host/cli/console.hpp"
-#include "pqaccel/options.hpp"
+#include "pqaccel/pqaccel.hpp"
 
 namespace pqaccel::cli {
 
@@ -42,6 +42,7 @@ struct Settings {
   bool json = false;
   bool force = false;
   std::optional<std::string> trace;
+  std::string seed_file = {};  // read already; no output may replace it
 };
 
 class Command {

@@ -5,7 +5,7 @@
 #include "host/base/text.hpp"
 #include "host/format/hex.hpp"
 #include "host/format/number.hpp"
-#include "host/run/options.hpp"
+#include "host/io/line_reader.hpp"
 
 namespace pqaccel::cli {
 namespace {
@@ -20,17 +20,33 @@ std::vector<unsigned> device_list(const std::string& text) {
   return devices;
 }
 
-Seed seed_from(const std::string& text) {
+Seed seed_from(const char* option, std::string_view text) {
   SecretBytes bytes;
   Seed seed;
   if (const char* problem = decode_hex(trimmed(text), bytes)) {
-    throw InputError(join("--seed ", problem, "; it takes 32 bytes, as 64 hex digits"));
+    throw InputError(join(option, " ", problem, "; it takes 32 bytes, as 64 hex digits"));
   }
   if (bytes.size() != seed.size()) {
-    throw InputError(join("--seed takes 32 bytes, as 64 hex digits, not ", 2 * bytes.size()));
+    throw InputError(join(option, " takes 32 bytes, as 64 hex digits, not ", 2 * bytes.size()));
   }
   std::copy(bytes.begin(), bytes.end(), seed.begin());
   return seed;
+}
+
+Seed seed_in(const std::string& path) {
+  if (path == "-") throw InputError("--seed-file takes a file; for a pipe, use <(COMMAND)");
+  FileInput file(path);
+  const SecretBytes text = file.read_all(size_t{64} << 10, "a seed file");
+  MemoryInput input(text, file.name());
+  LineReader lines(input, text.size());
+  std::optional<Seed> seed;
+  for (std::string_view line; lines.next(line);) {
+    if (trimmed(line).empty()) continue;
+    if (seed) throw InputError(lines.place() + ": a seed file holds one line, of 64 hex digits");
+    seed = seed_from("--seed-file", line);
+  }
+  if (!seed) throw InputError(file.name() + " is empty; a seed file holds 64 hex digits");
+  return *seed;
 }
 
 double seconds_from(const std::string& text) {
@@ -53,6 +69,8 @@ void CommonOptions::declare(Arguments& arguments) {
   arguments.option("--timeout", "SECONDS", timeout_, "How long one kernel launch may take");
   arguments.option("--seed", "HEX", seed_,
                    "32 bytes in place of OS randomness, for repeatable runs");
+  arguments.option("--seed-file", "FILE", seed_file_,
+                   "The same from a file, which ps does not show");
   arguments.option("--trace", "FILE", trace_, "Write a timeline in the Chrome trace format");
   arguments.flag("--check", check_, "Compare every result with an independent path");
   arguments.flag("--json", json_, "Write reports as JSON");
@@ -69,10 +87,13 @@ Settings CommonOptions::settings() const {
   if (devices_ && options.backend == BackendKind::kAuto) options.backend = BackendKind::kFpga;
   if (threads_) options.threads = integer_option("--threads", *threads_, 1, kMaxThreads);
   if (timeout_) options.timeout_seconds = seconds_from(*timeout_);
-  if (seed_) options.seed = seed_from(*seed_);
+  if (seed_ && seed_file_) throw InputError("give --seed or --seed-file, not both");
+  if (seed_) options.seed = seed_from("--seed", *seed_);
+  if (seed_file_) options.seed = seed_in(*seed_file_);
+  options.on_warning = tell;
   options.check = check_;
   check_options(options);
-  return {options, json_, force_, trace_};
+  return {options, json_, force_, trace_, seed_file_.value_or("")};
 }
 
 }  // namespace pqaccel::cli

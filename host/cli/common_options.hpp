@@ -11,7 +11,8 @@ class CommonOptions {
   Settings settings() const;
 
  private:
-  std::optional<std::string> backend_, api_, xclbin_, devices_, threads_, seed_, timeout_, trace_;
+  std::optional<std::string> backend_, api_, xclbin_, devices_, threads_, timeout_, trace_;
+  std::optional<std::string> seed_, seed_file_;
   bool check_ = false, json_ = false, force_ = false;
 };
 

@@ -4,13 +4,8 @@
 #include "host/base/text.hpp"
 #include "host/cli/common_options.hpp"
 #include "host/cli/option_names.hpp"
-#include "host/run/options.hpp"
-#include "host/sampler/keystream.hpp"
-#include "host/sampler/sampler.hpp"
-#include "host/sampler/writer.hpp"
-#include "host/scheme/polymul/polymul.hpp"
-#include "host/scheme/pre_hash.hpp"
-#include "host/scheme/scheme.hpp"
+#include "host/cli/sample_writer.hpp"
+#include "pqaccel/batch.hpp"
 
 namespace pqaccel::cli {
 namespace {
@@ -63,15 +58,15 @@ std::map<std::string, std::string> value_choices() {
   const auto named = [](const auto& entry) { return entry.name; };
   const auto itself = [](std::string_view name) { return name; };
   return {
-      {"--api", words_of(api_names(), itself)},
-      {"--backend", words_of(backend_names(), itself)},
+      {"--api", words_of(choices_of("api"), itself)},
+      {"--backend", words_of(choices_of("backend"), itself)},
       {"--format", words_of(sample_format_names(), itself)},
-      {"--multiplier", words_of(all_multipliers(), named)},
-      {"--pre-hash", words_of(pre_hash_names(), itself)},
+      {"--multiplier", words_of(choices_of("multiplier"), itself)},
+      {"--pre-hash", words_of(choices_of("pre_hash"), itself)},
       {"--precision", "64 128"},
-      {"--prng", words_of(generator_names(), itself)},
-      {"--sampler", "auto " + words_of(all_samplers(), named)},
-      {"--scheme", words_of(all_schemes(), [](const auto& scheme) { return scheme->name(); })},
+      {"--prng", words_of(choices_of("prng"), itself)},
+      {"--sampler", "auto " + words_of(choices_of("sampler"), itself)},
+      {"--scheme", words_of(scheme_infos(), [](const auto& scheme) { return scheme->name; })},
       {"batch", words_of(op_shapes(), named)},
       {"completion", "bash zsh"},
       {"help", words_of(all_commands(), named)},

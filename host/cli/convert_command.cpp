@@ -4,7 +4,6 @@
 #include "host/cli/command.hpp"
 #include "host/cli/keys.hpp"
 #include "host/io/output.hpp"
-#include "host/scheme/key_file.hpp"
 
 namespace pqaccel::cli {
 namespace {
@@ -21,27 +20,19 @@ class Convert final : public Command {
   }
 
   Exit run(const Settings& settings) override {
-    const Scheme& scheme = find_scheme(scheme_);
-    FileInput input(key_);
-    RawKey key =
-        read_key(input.read_all(kMaxKeyFileBytes, "a key file"), input.name(), Field::kSecretKey);
-    const std::string& old_name = key.scheme->name();
-    if (raw_scheme_of(*key.scheme) != &scheme) {
-      throw InputError(join("a key of ", old_name, " cannot become one of ", scheme.name(),
-                            "; the only conversion is from ring-lwe-512 to ring-lwe-512-raw"));
-    }
-    const bool secret = key.kind == Field::kSecretKey;
+    const SchemeInfo& scheme = scheme_info(scheme_);
+    const Key old_key = KeyOptions().read(key_, Field::kSecretKey), key = old_key.convert(scheme_);
+    const bool secret = key.is_secret();
     if (secret && writes_terminal(output_)) {
       throw InputError("this is a secret key; send it to a file or a pipe, not a terminal");
     }
     Output output(output_, settings.force,
                   secret ? Output::Access::kOwnerOnly : Output::Access::kPublic);
-    key.scheme = &scheme;
-    output.write(write_key(key));
+    output.write(key.serialize_wiped());
     output.commit();
-    warn_if_research_grade(scheme);
+    tell(scheme.caution());
     if (secret) {
-      tell(join("the new key holds the same secret as the ", old_name,
+      tell(join("the new key holds the same secret as the ", old_key.scheme(),
                 " key: decrypt only your own stored blocks with it, and then delete it"));
     }
     return Exit::kSuccess;

@@ -2,7 +2,7 @@
 #include "host/cli/command.hpp"
 #include "host/cli/keys.hpp"
 #include "host/cli/progress.hpp"
-#include "host/sealed/sealed_file.hpp"
+#include "host/io/output.hpp"
 
 namespace pqaccel::cli {
 namespace {
@@ -30,8 +30,8 @@ class FileEncryption final : public Command {
     if (encrypts_ && writes_terminal(output_)) {
       throw InputError("the encrypted file is binary; send it to a file or a pipe, not a terminal");
     }
-    const RawKey key = key_options_.load(key_, encrypts_ ? Op::kEncrypt : Op::kDecrypt);
-    require_kem(*key.scheme);
+    const Key key = key_options_.load(key_, encrypts_ ? Op::kEncrypt : Op::kDecrypt);
+    require_kem(key.info());
     FileInput input(input_);
     // With Linux's 64 KiB, the writer of a pipe sleeps four times a chunk, which halves the rate.
     if (input_ == "-") widen_pipe(STDIN_FILENO);
@@ -40,9 +40,14 @@ class FileEncryption final : public Command {
                   encrypts_ ? Output::Access::kPublic : Output::Access::kOwnerOnly);
     Progress progress("bytes", total_size({input_}),
                       reads_terminal(input_) || writes_terminal(output_));
-    Session session(settings.options);
-    (encrypts_ ? seal_file : open_sealed_file)(
-        session, key, {input, output, [&](size_t bytes) { progress.advance(bytes); }});
+    ProgressInput counted(input, progress);
+    const Source source(
+        [&](uint8_t* data, size_t room) { return *counted.read_some(data, room, kNoDeadline); },
+        input.name(), [&] { input.cancel(); });
+    const Destination destination([&](ByteView bytes) { output.write(bytes); });
+    Accelerator accelerator(settings.options);
+    encrypts_ ? accelerator.encrypt_file(key, source, destination)
+              : accelerator.decrypt_file(key, source, destination);
     output.commit();
     return Exit::kSuccess;
   }

@@ -4,7 +4,6 @@
 #include <new>
 
 #include "host/cli/command.hpp"
-#include "host/sealed/sealed_file.hpp"
 
 namespace pqaccel::cli {
 

@@ -3,12 +3,9 @@
 #include "host/base/text.hpp"
 #include "host/cli/command.hpp"
 #include "host/cli/key_pair_files.hpp"
-#include "host/cli/keys.hpp"
 #include "host/cli/passphrase.hpp"
 #include "host/cli/table.hpp"
 #include "host/io/output.hpp"
-#include "host/scheme/key_file.hpp"
-#include "host/scheme/session.hpp"
 
 namespace pqaccel::cli {
 namespace {
@@ -28,7 +25,7 @@ class Keygen final : public Command {
 
   Exit run(const Settings& settings) override {
     if (!scheme_) throw InputError(join("choose a --scheme: ", kAdvice));
-    const Scheme& scheme = find_scheme(*scheme_);
+    const std::string& scheme = scheme_info(*scheme_).name;
     const std::string name = name_.value_or("");
     const std::string last = std::filesystem::path(name).filename();
     if (last.empty() || last == "." || last == "..") {
@@ -45,11 +42,9 @@ class Keygen final : public Command {
     std::optional<SecretBytes> passphrase;
     if (passphrase_file_) passphrase = read_passphrase(*passphrase_file_);
 
-    std::vector<Item> pair(1);
-    Session(settings.options).start(scheme, Op::kKeygen, nullptr).apply_all(pair);
-    SecretBytes public_file = write_key({&scheme, Field::kPublicKey, pair[0][Field::kPublicKey]});
-    const SecretBytes secret_file =
-        write_key({&scheme, Field::kSecretKey, pair[0][Field::kSecretKey]}, passphrase);
+    const KeyPair pair = Accelerator(settings.options).keygen(scheme);
+    SecretBytes public_file = pair.public_key.serialize_wiped();
+    const SecretBytes secret_file = pair.secret_key.serialize_wiped(passphrase);
     if (name == "-") {
       append(public_file, secret_file);
       Output output(name, settings.force, Output::Access::kOwnerOnly);
@@ -59,10 +54,9 @@ class Keygen final : public Command {
       write_key_pair(name, public_file, secret_file, settings.force);
     }
 
-    warn_if_research_grade(scheme);
     if (settings.json && name != "-") {
       Table table({"scheme", "public_key_file", "secret_key_file"});
-      table.add({scheme.name(), printable(path(".pub")), printable(path(".key"))});
+      table.add({scheme, printable(path(".pub")), printable(path(".key"))});
       print(table.json());
     }
     return Exit::kSuccess;

@@ -2,7 +2,7 @@
 
 #include "host/base/text.hpp"
 #include "host/cli/passphrase.hpp"
-#include "host/scheme/key_file.hpp"
+#include "host/io/input.hpp"
 
 namespace pqaccel::cli {
 
@@ -17,24 +17,19 @@ std::vector<std::string> KeyOptions::with_passphrase_file(std::vector<std::strin
   return inputs;
 }
 
-RawKey KeyOptions::read(const std::string& path, Field preferred) const {
+Key KeyOptions::read(const std::string& path, Field preferred) const {
   FileInput input(path);
-  Passphrase passphrase{{}, [&] { return ask_passphrase(input.name()); }};
-  if (passphrase_file_) passphrase.given = read_passphrase(*passphrase_file_);
-  const Scheme* named = scheme();
-  RawKey key = read_key(input.read_all(kMaxKeyFileBytes, "a key file"), input.name(), preferred,
-                        passphrase, named);
-  if (named != nullptr && key.scheme != named) {
-    throw InputError(join("the key is for ", key.scheme->name(), ", not ", named->name(),
-                          "; leave out --scheme"));
-  }
-  return key;
+  KeyReading reading{input.name(), {}, [&] { return ask_passphrase(input.name()); }};
+  if (passphrase_file_) reading.passphrase = read_passphrase(*passphrase_file_);
+  if (scheme_) reading.scheme = scheme()->name;
+  reading.prefer_public = preferred == Field::kPublicKey;
+  return Key::parse_with(input.read_all(kMaxKeyFileBytes, "a key file"), reading);
 }
 
-RawKey KeyOptions::load(const std::string& path, Op op) const {
+Key KeyOptions::load(const std::string& path, Op op) const {
   const OpShape& shape = shape_of(op);
-  RawKey key = read(path, *shape.key);
-  if (shape.key == Field::kSecretKey && key.kind != Field::kSecretKey) {
+  Key key = read(path, *shape.key);
+  if (shape.key == Field::kSecretKey && !key.is_secret()) {
     throw InputError(join(path == "-" ? "standard input" : printable(path),
                           " is a public key, and ", shape.name,
                           " needs the secret key: the .key file that keygen made"));
@@ -42,13 +37,13 @@ RawKey KeyOptions::load(const std::string& path, Op op) const {
   return key;
 }
 
-void require_kem(const Scheme& scheme) {
+void require_kem(const SchemeInfo& scheme) {
   if (scheme.offers(Op::kEncaps)) return;
   std::vector<std::string_view> kems;  // the standards first
   for (const bool standard : {true, false}) {
-    for (const auto& other : all_schemes()) {
-      if (other->offers(Op::kEncaps) && other->info().standard.has_value() == standard) {
-        kems.emplace_back(other->name());
+    for (const SchemeInfo* other : scheme_infos()) {
+      if (other->offers(Op::kEncaps) && other->standard.has_value() == standard) {
+        kems.emplace_back(other->name);
       }
     }
   }
@@ -56,11 +51,7 @@ void require_kem(const Scheme& scheme) {
       scheme.offers(Op::kEncrypt)
           ? " is too weak to protect anything (chosen ciphertexts reveal its key)"
           : " is a signature scheme, and cannot encrypt";
-  throw InputError(join(scheme.name(), reason, "; make a key with --scheme ", list_of(kems)));
-}
-
-void warn_if_research_grade(const Scheme& scheme) {
-  if (const std::string caution = scheme.caution(); !caution.empty()) tell(caution);
+  throw InputError(join(scheme.name, reason, "; make a key with --scheme ", list_of(kems)));
 }
 
 }  // namespace pqaccel::cli

@@ -5,8 +5,7 @@
 #include "host/cli/python_side.hpp"
 #include "host/cli/table.hpp"
 #include "host/format/json_text.hpp"
-#include "host/scheme/scheme.hpp"
-#include "pqaccel/error.hpp"
+#include "pqaccel/batch.hpp"
 
 namespace pqaccel::cli {
 namespace {
@@ -68,8 +67,8 @@ class Params final : public Command {
                                         "classical", "quantum",    "claimed",    "grade"};
     if (settings.json) columns.insert(columns.end(), {"operations", "parameters"});
     Table sizes(columns), details({"scheme", "operations", "parameters"});
-    for (const auto& scheme : all_schemes()) {
-      const SchemeInfo& info = scheme->info();
+    for (const SchemeInfo* scheme : scheme_infos()) {
+      const SchemeInfo& info = *scheme;
       std::vector<std::string> ops;
       for (const Op op : info.ops) ops.emplace_back(shape_of(op).name);
       std::vector<Cell> row = {

@@ -2,16 +2,13 @@
 #include "host/cli/command.hpp"
 #include "host/format/number_reader.hpp"
 #include "host/io/output.hpp"
-#include "host/scheme/polymul/polymul.hpp"
-#include "kernels/interface/polymul_layout.hpp"
-#include "pqaccel/pqaccel.hpp"
 
 namespace pqaccel::cli {
 namespace {
 
 std::vector<int64_t> read_polynomial(const std::string& path) {
   FileInput input(path);
-  std::vector<int64_t> coefficients = read_integer_list(input, layout::kMaxDegree);
+  std::vector<int64_t> coefficients = read_integer_list(input, kMaxCoefficients);
   if (coefficients.empty()) throw InputError(input.name() + " holds no numbers");
   return coefficients;
 }
@@ -19,11 +16,9 @@ std::vector<int64_t> read_polynomial(const std::string& path) {
 class Polymul final : public Command {
  public:
   void declare(Arguments& arguments) override {
-    std::vector<std::string_view> names;
-    for (const Multiplier& multiplier : all_multipliers()) names.push_back(multiplier.name);
     arguments.required("--modulus", "Q", modulus_, "From 2 to 2147483647");
     arguments.option("--multiplier", "NAME", multiplier_,
-                     list_of(names) + "; by default ntt if it fits, else comba");
+                     list_of(choices_of("multiplier")) + "; by default ntt if it fits, else comba");
     arguments.positional("A", a_, "A file of n integers, lowest degree first; - is standard input");
     arguments.positional("B", b_, "The same; for sparse, A or B holds only -1, 0 and 1");
     arguments.footer(
@@ -32,7 +27,7 @@ class Polymul final : public Command {
   }
 
   Exit run(const Settings& settings) override {
-    const int64_t modulus = integer_option("--modulus", modulus_, 2, layout::kMaxModulus);
+    const int64_t modulus = integer_option("--modulus", modulus_, 2, kMaxPolymulModulus);
     refuse_shared_standard_input({a_, b_});
     const std::vector<int64_t> a = read_polynomial(a_), b = read_polynomial(b_);
     std::string text;

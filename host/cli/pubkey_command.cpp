@@ -1,8 +1,7 @@
 #include "host/cli/command.hpp"
 #include "host/cli/keys.hpp"
+#include "host/io/input.hpp"
 #include "host/io/output.hpp"
-#include "host/scheme/key_file.hpp"
-#include "host/scheme/session.hpp"
 
 namespace pqaccel::cli {
 namespace {
@@ -23,12 +22,7 @@ class Pubkey final : public Command {
       FileLedger::add_input(input);
     }
     Output output(path, settings.force);
-    RawKey key = key_options_.read(key_, Field::kPublicKey);
-    if (key.kind == Field::kSecretKey) {
-      Session session(settings.options);
-      key = key.scheme->public_key_of(session.backend(key.scheme->info().family).executor(0), key);
-    }
-    output.write(write_key(key));
+    output.write(key_options_.read(key_, Field::kPublicKey).public_key().serialize_wiped());
     output.commit();
     return Exit::kSuccess;
   }

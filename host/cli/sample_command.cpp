@@ -2,11 +2,9 @@
 #include "host/base/text.hpp"
 #include "host/cli/command.hpp"
 #include "host/cli/progress.hpp"
+#include "host/cli/row_files.hpp"
+#include "host/cli/sample_writer.hpp"
 #include "host/format/number.hpp"
-#include "host/sampler/keystream.hpp"
-#include "host/sampler/row_files.hpp"
-#include "host/sampler/writer.hpp"
-#include "host/scheme/session.hpp"
 
 namespace pqaccel::cli {
 namespace {
@@ -14,9 +12,8 @@ namespace {
 class Sample final : public Command {
  public:
   void declare(Arguments& arguments) override {
-    std::vector<std::string_view> names{"auto (the default)"};
-    for (const Sampler& sampler : all_samplers()) names.push_back(sampler.name);
-    arguments.option("--sampler", "NAME", sampler_, list_of(names));
+    arguments.option("--sampler", "NAME", sampler_,
+                     "auto (the default), " + list_of(choices_of("sampler")));
     arguments.option("--sigma", "X", sigma_,
                      "The standard deviation: the mass at x goes as exp(-(x - C)^2 / (2 X^2))");
     arguments.option("--center", "C", center_, "The centre; 0 by default");
@@ -48,8 +45,14 @@ class Sample final : public Command {
   }
 
   Exit run(const Settings& settings) override {
-    Session session(settings.options);
-    const SampleStream stream(session, request());
+    Accelerator accelerator(settings.options);
+    const Samples stream = accelerator.samples(
+        {real_from("--sigma", sigma_), real_from("--center", center_),
+         real_from("--sigma-min", sigma_min_), integer_from<int>("--precision", precision_),
+         integer_from<int>("--eta", eta_), sampler_.value_or("auto"),
+         generator_.value_or("shake256")},
+        {paths_.centers.has_value(), paths_.sigmas.has_value(), paths_.syndromes.has_value(),
+         integer_from<int64_t>("--modulus", modulus_), integer_from<int64_t>("--base", base_)});
     const std::string path = output_.value_or("-");
     const SampleFormat format = format_for(path, settings.json);
     for (const std::string& input : paths_.all()) FileLedger::add_input(input);
@@ -57,13 +60,11 @@ class Sample final : public Command {
     const std::optional<uint64_t> count = count_for(format);
     const std::unique_ptr<RowSource> source = open_row_files(paths_, count_ ? count : std::nullopt);
 
-    Backend& backend = session.backend(kSamplerFamily);
-    if (!stream.plan().notice.empty()) tell(stream.plan().notice);
-    Progress progress(stream.plan().columns == 1 ? "samples" : "rows", count.value_or(0),
+    Progress progress(stream.columns() == 1 ? "samples" : "rows", count.value_or(0),
                       format == SampleFormat::kText && writes_terminal(path));
-    SampleWriter writer(output, format, settings.json, count.value_or(0), stream.plan().columns,
+    SampleWriter writer(output, format, settings.json, count.value_or(0), stream.columns(),
                         [&](uint64_t rows) { progress.advance(rows); });
-    stream.draw(backend, count, source.get(), [&] { return writer.make_sink(); });
+    stream.draw(count, source.get(), [&] { return writer.make_sink(); });
     if (Wiped<SampleRow> row; count && !count_ && source->next(&row, 1) != 0) {
       throw InputError(
           "the input grew after its rows were counted; try again once nothing writes to it");
@@ -82,28 +83,17 @@ class Sample final : public Command {
   }
 
   // Each sampler names its own range.
-  static std::optional<int64_t> integer_from(const std::string& name, const Text& text) {
+  template <typename Integer>
+  static std::optional<Integer> integer_from(const std::string& name, const Text& text) {
     if (!text) return std::nullopt;
     const std::optional<Number> number = parse_number(trimmed(*text));
     if (!number || !number->integer) {
       throw InputError(join(name, " must be an integer, not ", excerpt(*text)));
     }
-    return number->integer;
-  }
-
-  SampleRequest request() const {
-    return {sampler_.value_or("auto"),
-            find_generator(generator_.value_or("shake256")),
-            real_from("--sigma", sigma_),
-            real_from("--center", center_),
-            real_from("--sigma-min", sigma_min_),
-            integer_from("--precision", precision_),
-            integer_from("--eta", eta_),
-            integer_from("--modulus", modulus_),
-            integer_from("--base", base_),
-            paths_.centers.has_value(),
-            paths_.sigmas.has_value(),
-            paths_.syndromes.has_value()};
+    const auto value = static_cast<Integer>(*number->integer);
+    if (value != number->integer)
+      throw InputError(join(name, " is out of range: ", excerpt(*text)));
+    return value;
   }
 
   SampleFormat format_for(const std::string& path, bool json) const {

@@ -10,9 +10,6 @@
 #include "host/cli/signature_form.hpp"
 #include "host/cli/table.hpp"
 #include "host/io/output.hpp"
-#include "host/run/pipeline.hpp"
-#include "host/scheme/key_file.hpp"
-#include "host/scheme/session.hpp"
 
 namespace pqaccel::cli {
 namespace {
@@ -29,21 +26,17 @@ class FilesCommand : public Command {
   Exit run(const Settings& settings) final {
     check_usage();
     settings_ = &settings;
-    const RawKey key = key_options_.load(key_, op_);
-    if (key.scheme->info().standard && writes_standard_output() && writes_terminal("-")) {
-      throw InputError(join("a signature of ", key.scheme->name(),
+    const Key key = key_options_.load(key_, op_);
+    if (key.info().standard && writes_standard_output() && writes_terminal("-")) {
+      throw InputError(join("a signature of ", key.scheme(),
                             " is binary; send it to a file or a pipe, not a terminal"));
     }
-    Session session(settings.options);
-    const Task task = session.start(*key.scheme, op_, &key, form_.form());
-    warn_if_research_grade(*key.scheme);
     const uint64_t bytes = total_size(files_);
     counts_files_ = files_.size() > 1 && bytes < files_.size() * kLongFileBytes;
     Progress progress(counts_files_ ? "files" : "bytes", counts_files_ ? files_.size() : bytes,
                       std::any_of(files_.begin(), files_.end(), reads_terminal));
-    const Spread spread = spread_of(task.backend(), task.operation().main_job(), files_.size());
-    run_in_order(task.backend(), spread.workers, [&] {
-      return std::make_unique<FileChunk>(*this, task, progress, spread.chunk_items);
+    Accelerator(settings.options).run({op_, key, {}, files_.size(), form_.form()}, [&](size_t) {
+      return std::make_unique<FileFeed>(*this, key.info(), progress);
     });
     written_.sync();
     if (settings.json && !writes_standard_output()) print(report_.json());
@@ -55,10 +48,10 @@ class FilesCommand : public Command {
       : op_(op), report_({"file", result_column, "error"}) {}
 
   // Runs before the message is read, on any thread.
-  virtual void prepare(const Scheme& scheme, Item& item) const = 0;
+  virtual void prepare(const SchemeInfo& scheme, Item& item) const = 0;
 
   // Runs in the order of the files, and returns the result for the report.
-  virtual Cell finish(const Scheme& scheme, const Item& item) = 0;
+  virtual Cell finish(const SchemeInfo& scheme, const Item& item) = 0;
 
   const std::string& file_of(const Item& item) const { return files_[item.index]; }
 
@@ -77,54 +70,54 @@ class FilesCommand : public Command {
   const Settings* settings_ = nullptr;
 
  private:
-  class FileChunk final : public Chunk {
+  class FileFeed final : public Feed {
    public:
-    FileChunk(FilesCommand& command, const Task& task, Progress& progress, size_t limit)
-        : command_(command), task_(task), progress_(progress), limit_(limit) {}
+    FileFeed(FilesCommand& command, const SchemeInfo& scheme, Progress& progress)
+        : command_(command), scheme_(scheme), progress_(progress) {}
 
-    bool take() override {
-      items_.resize(std::min(limit_, command_.files_.size() - command_.taken_));
-      for (Item& item : items_) item.reset(command_.taken_++);
-      return !items_.empty();
+    void fill(size_t /*slot*/, Item& item) override {
+      const auto file = keeping_named(item, [&] {
+        auto opened = std::make_shared<FileInput>(command_.file_of(item));
+        command_.prepare(scheme_, item);
+        return opened;
+      });
+      item.read_message = [this, file, &item](uint8_t* data, size_t room) {
+        const size_t got = keeping_named(item, [&] { return file->read(data, room); });
+        if (!command_.counts_files_) progress_.advance(got);
+        return got;
+      };
     }
 
-    void process(Executor& executor) override {
-      try {
-        Items all;
-        for (Item& item : items_) {
-          keeping_input_errors(item, [&] { read(executor, item); });
-          all.push_back(&item);
+    void deliver(std::vector<Item>& items) override {
+      for (Item& item : items) {
+        if (!item.error.empty() && named_.erase(item.index) == 0) {
+          item.error.insert(0, place(0, item) + ": ");
         }
-        const Items readable = select(all, [](const Item& item) { return item.error.empty(); });
-        task_.apply(executor, readable);
-        for (Item* item : readable) {
-          if (item->error.empty()) continue;
-          item->error.insert(0, printable(command_.file_of(*item)) + ": ");
-        }
-      } catch (const Mismatch& mismatch) {
-        throw DeviceError(join(printable(command_.files_[mismatch.item]), ": ", mismatch.what()));
+        command_.report(scheme_, item);
       }
+      progress_.advance(command_.counts_files_ ? items.size() : 0);
     }
 
-    void deliver() override {
-      for (Item& item : items_) command_.report(task_.scheme(), item);
-      progress_.advance(command_.counts_files_ ? items_.size() : 0);
+    std::string place(size_t /*slot*/, const Item& item) const override {
+      return printable(command_.file_of(item));
     }
 
    private:
-    void read(Executor& executor, Item& item) const {
-      FileInput file(command_.file_of(item));
-      command_.prepare(task_.scheme(), item);
-      ProgressInput counted(file, progress_);
-      task_.operation().read_message(
-          executor, command_.counts_files_ ? static_cast<Input&>(file) : counted, item);
+    // A file's own errors name it already.
+    template <typename Step>
+    std::invoke_result_t<Step> keeping_named(const Item& item, Step&& step) {
+      try {
+        return step();
+      } catch (const InputError&) {
+        named_.insert(item.index);
+        throw;
+      }
     }
 
     FilesCommand& command_;
-    const Task& task_;
+    const SchemeInfo& scheme_;
     Progress& progress_;
-    size_t limit_;
-    std::vector<Item> items_;
+    std::set<uint64_t> named_;
   };
 
   bool writes_standard_output() const {
@@ -166,9 +159,13 @@ class FilesCommand : public Command {
     }
   }
 
-  void report(const Scheme& scheme, Item& item) {
+  void report(const SchemeInfo& scheme, Item& item) {
     Cell result = op_ == Op::kVerify ? Cell::boolean(false) : Cell::none();
-    keeping_input_errors(item, [&] { result = finish(scheme, item); });
+    try {
+      if (item.error.empty()) result = finish(scheme, item);
+    } catch (const InputError& error) {
+      item.error = error.what();
+    }
     if (!item.error.empty()) {
       tell(item.error);
       note(Exit::kBadInput);
@@ -177,7 +174,6 @@ class FilesCommand : public Command {
   }
 
   Op op_;
-  size_t taken_ = 0;
   bool counts_files_ = false;
   Table report_;
   Exit status_ = Exit::kSuccess;
@@ -197,14 +193,14 @@ class Sign final : public FilesCommand {
 
  private:
   // Refuses an existing signature before a long file is hashed.
-  void prepare(const Scheme& /*scheme*/, Item& item) const override {
+  void prepare(const SchemeInfo& /*scheme*/, Item& item) const override {
     Output::check(signature_path(item), settings_->force);
   }
 
-  Cell finish(const Scheme& scheme, const Item& item) override {
+  Cell finish(const SchemeInfo& scheme, const Item& item) override {
     if (writes_terminal(signature_path(item))) erase_status_line();
     Output output(signature_path(item), settings_->force);
-    output.write(write_signature(scheme, item[Field::kSignature]));
+    output.write(serialize_signature(scheme.name, item[Field::kSignature]));
     files_.size() > kMostSyncedSingly ? output.commit(written_) : output.commit();
     return output.name();
   }
@@ -223,7 +219,7 @@ class Verify final : public FilesCommand {
   }
 
  private:
-  void prepare(const Scheme& scheme, Item& item) const override {
+  void prepare(const SchemeInfo& scheme, Item& item) const override {
     std::error_code missing;
     if (ends_with(signature_path(item), ".sig.sig") &&
         !std::filesystem::exists(signature_path(item), missing)) {
@@ -231,11 +227,12 @@ class Verify final : public FilesCommand {
                        " has no .sig file; name the signed file, not its signature");
     }
     FileInput input(signature_path(item));
-    item[Field::kSignature] =
-        read_signature(input.read_all(kMaxKeyFileBytes, "a signature file"), input.name(), scheme);
+    assign(item[Field::kSignature],
+           parse_signature(scheme.name, input.read_all(kMaxKeyFileBytes, "a signature file"),
+                           input.name()));
   }
 
-  Cell finish(const Scheme& /*scheme*/, const Item& item) override {
+  Cell finish(const SchemeInfo& /*scheme*/, const Item& item) override {
     if (!item.valid) note(Exit::kNegative);
     if (!settings_->json) {
       print(printable(file_of(item)) +

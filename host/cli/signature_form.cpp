@@ -24,8 +24,8 @@ SignatureForm SignatureFormOptions::form() const {
   if (const char* problem = context_hex_ ? decode_hex(*context_hex_, context) : nullptr) {
     throw InputError(join("--context-hex ", problem));
   }
-  return {external_mu_ ? SignatureForm::Input::kMu : SignatureForm::Input::kMessage,
-          Bytes(context.begin(), context.end()), pre_hash_.value_or(""), deterministic_};
+  return {Bytes(context.begin(), context.end()), pre_hash_.value_or(""), external_mu_,
+          deterministic_};
 }
 
 const char* SignatureFormOptions::context_option() const {

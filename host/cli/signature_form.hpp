@@ -1,7 +1,6 @@
 #pragma once
 
 #include "host/cli/command.hpp"
-#include "host/scheme/scheme.hpp"
 
 namespace pqaccel::cli {
 

@@ -1,10 +1,10 @@
 #include "host/device/device_pool.hpp"
 
 #include <algorithm>
-#include <cstdio>
 #include <cstring>
 
 #include "host/device/launcher.hpp"
+#include "host/run/options.hpp"
 #include "kernels/interface/sha3_layout.hpp"
 #include "pqaccel/error.hpp"
 
@@ -92,8 +92,8 @@ bool DevicePool::retire(const OpenDevice& device, const std::string& reason) {
   if (found == working_.end()) return true;
   if (working_.size() == 1) return false;
   working_.erase(found);
-  std::fprintf(stderr, "pqaccel: warning: the other devices redo the work of %s, since %s\n",
-               device.name().c_str(), reason.c_str());
+  warn(options,
+       "warning: the other devices redo the work of " + device.name() + ", since " + reason);
   return true;
 }
 

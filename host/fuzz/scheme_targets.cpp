@@ -1,27 +1,23 @@
 // Batches, keys, signatures, encrypted files and test vectors.
 #include <simdjson.h>
-#include <sys/mman.h>
 
 #include "host/base/text.hpp"
 #include "host/cli/batch/line_codec.hpp"
 #include "host/cli/kat/known_answers.hpp"
 #include "host/fuzz/targets.hpp"
 #include "host/scheme/key_file.hpp"
-#include "host/sealed/sealed_file.hpp"
+#include "host/scheme/session.hpp"
+#include "pqaccel/pqaccel.hpp"
 
 namespace pqaccel::fuzz {
 namespace {
 
-Session& cpu_session() {
-  static Session session([] {
-    Options options;
-    options.backend = BackendKind::kCpu;
-    options.threads = 1;
-    options.seed = Seed{};
-    return options;
-  }());
-  session.set_next_number(0);
-  return session;
+Options cpu_options() {
+  Options options;
+  options.backend = BackendKind::kCpu;
+  options.threads = 1;
+  options.seed = Seed{};
+  return options;
 }
 
 SecretBytes fixture(const std::string& name) {
@@ -92,7 +88,8 @@ void batch(ByteView file) {
   const std::string_view op = next_word();
   for (const OpShape& shape : op_shapes()) {
     if (shape.name != op) continue;
-    const Task task = cpu_session().start(scheme, shape.op, nullptr);
+    Session session(cpu_options());
+    const Task task = session.start(scheme, shape.op, nullptr);
     const auto run = [&](Item& item) { task.apply(task.backend().executor(0), {&item}); };
     check_answer(answer_to(text, shape, run), shape.op);
   }
@@ -113,14 +110,11 @@ void signature(ByteView file) {
 }
 
 void sealed(ByteView file) {
-  static const RawKey secret = read_key(fixture("ml-kem-512.seed.key"), "key", Field::kSecretKey);
-  const Descriptor memory(memfd_create("sealed", MFD_CLOEXEC));
-  require(write(memory.get(), file.data(), file.size()) == static_cast<ssize_t>(file.size()),
-          "memory");
-  FileInput input(join("/proc/self/fd/", memory.get()));
-  Output output("/dev/null");
+  static const Key secret = Key::parse_with(fixture("ml-kem-512.seed.key"), {});
+  MemoryInput input(file, "file");
+  const Source source([&](uint8_t* data, size_t room) { return input.read(data, room); }, "file");
   try {
-    open_sealed_file(cpu_session(), secret, {input, output, [](size_t) {}});
+    Accelerator(cpu_options()).decrypt_file(secret, source, Destination([](ByteView) {}));
   } catch (const DecryptionFailure& failure) {
     throw InputError(failure.what());
   }
@@ -131,7 +125,7 @@ void vectors(ByteView file) {
   MemoryInput input(file, "file");
   const VectorFile read = VectorReader().read(input).value_or(VectorFile{});
   for (const KnownAnswer& known : read.cases) {
-    if (known.matches) known.matches(cpu_session().backend(known.family).executor(0));
+    if (known.matches) known.matches(Session(cpu_options()).backend(known.family).executor(0));
   }
 }
 

@@ -11,6 +11,7 @@
 #include <filesystem>
 
 #include "host/base/interrupt.hpp"
+#include "host/base/spelling.hpp"
 #include "host/base/text.hpp"
 #include "host/io/permissions.hpp"
 #include "pqaccel/error.hpp"
@@ -60,7 +61,8 @@ bool sync_to_disk(int descriptor) {
 }
 
 InputError already_exists(const std::string& name) {
-  return InputError{join(name, " exists; add --force to overwrite it")};
+  return InputError{
+      join(name, " exists; add ", spelled("--force", "the overwrite option"), " to overwrite it")};
 }
 
 }  // namespace

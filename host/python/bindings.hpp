@@ -3,11 +3,12 @@
 #pragma once
 
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
 
-#include <functional>
-#include <optional>
-
-#include "host/scheme/session.hpp"
+#include "pqaccel/batch.hpp"
+#include "pqaccel/pqaccel.hpp"
 
 namespace pqaccel::python {
 
@@ -15,9 +16,10 @@ namespace nb = nanobind;
 
 // Empty once closed.
 struct OpenSession {
-  std::optional<Session> session;
+  nb::object on_warning;
+  std::optional<Accelerator> accelerator;
 
-  Session& get();
+  Accelerator& get();
 };
 
 // Runs `work` without the GIL. On the main thread, a signal handler that raises ends it.
@@ -25,6 +27,7 @@ void without_gil(const std::function<void()>& work);
 
 inline ByteView view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 inline nb::bytes python_bytes(ByteView bytes) { return nb::bytes(bytes.data(), bytes.size()); }
+inline std::filesystem::path path_of(const nb::bytes& bytes) { return view_of(bytes).text(); }
 
 void bind_keys(nb::module_& module);
 void bind_batches(nb::module_& module, nb::class_<OpenSession>& session);

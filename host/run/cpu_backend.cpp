@@ -17,49 +17,13 @@ namespace {
 // A launch's records stay in a core's second-level cache.
 constexpr size_t kLaunchBytes = size_t{512} << 10;
 
-class CpuExecutor final : public Executor {
- public:
-  explicit CpuExecutor(bool check) : check_(check) {}
-
-  size_t capacity(const Job& job) override {
-    return std::max<size_t>(1, kLaunchBytes / (job.in_bytes + job.out_bytes));
-  }
-
-  bool runs_model() const override { return true; }
-
- private:
-  static uint8_t* at_least(SecretBytes& buffer, size_t bytes) {
-    if (buffer.size() < bytes) buffer.resize(bytes);
-    return buffer.data();
-  }
-
-  uint8_t* input(const Job& job, size_t count) override {
+uint8_t* at_least(SecretBytes& buffer, size_t bytes) {
+  if (buffer.size() < bytes) {
     const ForkShield shield;
-    return at_least(in_, count * job.in_bytes);
+    buffer.resize(bytes);
   }
-
-  const uint8_t* launch(const Job& job, size_t count, size_t first) override {
-    throw_if_interrupted();
-    const ForkShield shield;
-    uint8_t* out = at_least(out_, count * job.out_bytes);
-    timeline::during("model", {"items", count}, [&] { job.model(in_.data(), out, count); });
-    if (check_) compare(job, count, first);
-    return out;
-  }
-
-  void compare(const Job& job, size_t count, size_t first) const {
-    const auto wrong =
-        first_wrong_record(job, model::portable_twin(job.model), in_.data(), out_.data(), count);
-    if (!wrong) return;
-    throw Mismatch(first + *wrong, "the result of " + job.kernel + " on the cpu (" +
-                                       std::string(model::vector_unit()) +
-                                       ") differs from the portable path's; set "
-                                       "PQACCEL_SIMD=portable, and test this machine");
-  }
-
-  bool check_;
-  SecretBytes in_, out_;
-};
+  return buffer.data();
+}
 
 class CpuBackend final : public Backend {
  public:
@@ -89,6 +53,33 @@ class CpuBackend final : public Backend {
 };
 
 }  // namespace
+
+size_t CpuExecutor::capacity(const Job& job) {
+  return std::max<size_t>(1, kLaunchBytes / (job.in_bytes + job.out_bytes));
+}
+
+void CpuExecutor::clear() {
+  for (SecretBytes* buffer : {&in_, &out_}) wipe(buffer->data(), buffer->size());
+}
+
+uint8_t* CpuExecutor::input(const Job& job, size_t count) {
+  return at_least(in_, count * job.in_bytes);
+}
+
+const uint8_t* CpuExecutor::launch(const Job& job, size_t count, size_t first) {
+  throw_if_interrupted();
+  const ForkShield shield;
+  uint8_t* out = at_least(out_, count * job.out_bytes);
+  timeline::during("model", {"items", count}, [&] { job.model(in_.data(), out, count); });
+  if (!check_) return out;
+  const auto wrong =
+      first_wrong_record(job, model::portable_twin(job.model), in_.data(), out, count);
+  if (!wrong) return out;
+  throw Mismatch(first + *wrong, "the result of " + job.kernel + " on the cpu (" +
+                                     std::string(model::vector_unit()) +
+                                     ") differs from the portable path's; set "
+                                     "PQACCEL_SIMD=portable, and test this machine");
+}
 
 unsigned available_cores() {
   cpu_set_t cores;

@@ -1,7 +1,6 @@
 #include "host/run/options.hpp"
 
 #include <algorithm>
-#include <cstdio>
 
 #include "host/base/text.hpp"
 #include "host/model/cpu.hpp"
@@ -43,11 +42,6 @@ void check_options(const Options& options) {
     throw InputError("a timeout is in seconds, above 0 and up to 1e6");
   }
   model::vector_unit();
-}
-
-void warn(const Options& options, const std::string& message) {
-  if (options.on_warning) return options.on_warning(message);
-  std::fprintf(stderr, "pqaccel: %s\n", message.c_str());
 }
 
 }  // namespace pqaccel

@@ -1,26 +1,19 @@
-// The names and limits of Options, for the command line, C++ and Python alike.
+// The names of Options' choices, and the way to its warning handler.
 #pragma once
 
-#include <string_view>
+#include <cstdio>
 
 #include "pqaccel/options.hpp"
 
 namespace pqaccel {
 
-constexpr unsigned kMaxThreads = 1024, kMaxDevice = 255;
-constexpr double kMaxTimeoutSeconds = 1e6;
-
 // In the order of their enumerations.
 std::vector<std::string_view> backend_names();
 std::vector<std::string_view> api_names();
 
-// In any letter case. An unknown name is an InputError.
-BackendKind backend_named(std::string_view name);
-HostApi api_named(std::string_view name);
-
-// Throws an InputError for options outside those limits, or for a bad PQACCEL_SIMD.
-void check_options(const Options& options);
-
-void warn(const Options& options, const std::string& message);
+inline void warn(const Options& options, const std::string& message) {
+  if (options.on_warning) return options.on_warning(message);
+  std::fprintf(stderr, "pqaccel: %s\n", message.c_str());
+}
 
 }  // namespace pqaccel

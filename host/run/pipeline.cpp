@@ -194,7 +194,24 @@ Spread spread_of(Backend& backend, const Job& job, uint64_t items) {
 void run_in_order(Backend& backend, size_t workers,
                   const std::function<std::unique_ptr<Chunk>()>& make_chunk,
                   const std::function<void()>& on_failure) {
-  OrderedRun(backend, workers, spare_chunks(workers), make_chunk, on_failure).run();
+  if (workers != 1) {
+    return OrderedRun(backend, workers, spare_chunks(workers), make_chunk, on_failure).run();
+  }
+  try {
+    const std::unique_ptr<Chunk> chunk = make_chunk();
+    const auto take = [&] {
+      CancellationPoint::reached();
+      throw_if_interrupted();
+      return chunk->take();
+    };
+    while (timeline::during("read", {}, take)) {
+      timeline::during("process", {}, [&] { chunk->process(backend.executor(0)); });
+      timeline::during("write", {}, [&] { chunk->deliver(); });
+    }
+  } catch (...) {
+    if (on_failure) on_failure();
+    throw;
+  }
 }
 
 void run_ranges(Backend& backend, const Job& job, size_t items,

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "host/base/spelling.hpp"
 #include "host/base/text.hpp"
 #include "host/model/sha3.hpp"
 #include "host/run/pipeline.hpp"
@@ -115,8 +116,8 @@ class SampleChunk final : public Chunk {
     }
     state_.rows_taken += rows_.size();
     if (state_.count && rows_.size() < wanted) {
-      throw InputError(join("--count is ", *state_.count, ", but the input ends after ",
-                            state_.rows_taken, " numbers"));
+      throw InputError(join(spelled("--count"), " is ", *state_.count,
+                            ", but the input ends after ", state_.rows_taken, " numbers"));
     }
     return (rows_.size() + plan_.block_rows - 1) / plan_.block_rows;
   }
@@ -130,7 +131,8 @@ class SampleChunk final : public Chunk {
           bounds.takes_syndrome(row.syndrome)) {
         continue;
       }
-      throw InputError(join(state_.source->place(i), ": ", misfit(row)));
+      throw InputError(state_.rows_taken + (&row - rows_.data()), misfit(row),
+                       state_.source->place(i));
     }
   }
 
@@ -145,8 +147,8 @@ class SampleChunk final : public Chunk {
                   bounds.largest_syndrome);
     }
     if (!(row.sigma >= bounds.least_sigma)) {
-      return join("a sigma must be at least --sigma-min ", shortest(bounds.least_sigma), ", not ",
-                  shortest(row.sigma));
+      return join("a sigma must be at least ", spelled("--sigma-min"), " ",
+                  shortest(bounds.least_sigma), ", not ", shortest(row.sigma));
     }
     return join(state_.sampler.name, " takes a sigma from ", shortest(bounds.least_sigma), " to ",
                 shortest(bounds.widest_sigma));
@@ -183,7 +185,7 @@ SampleStream::SampleStream(Session& session, const SampleRequest& request)
     : request_(request), sampler_(&choose_sampler(request)) {
   Wiped<Seed> seed;
   session.fill_seed(seed);
-  prepare(seed, session.take_number());
+  prepare(seed, session.take_numbers(1));
 }
 
 SampleStream::SampleStream(const SampleRequest& request, const Seed& seed, uint64_t call)

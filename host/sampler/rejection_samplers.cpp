@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "generated/rejection_constants.hpp"
+#include "host/base/spelling.hpp"
 #include "host/base/text.hpp"
 #include "host/sampler/g_lattice.hpp"
 #include "host/sampler/rejection_tables.hpp"
@@ -85,20 +86,23 @@ struct AimedRow {
   double narrowest, usual_least, widest;  // without --sigma-min, the bound is `usual_least`
 
   double least(const SampleRequest& request) const {
-    return request.sigma_min.value_or(usual_least);
+    // A width that is not hidden may be its own bound.
+    const double own = hides == Hides::kSigma ? usual_least : request.sigma.value_or(usual_least);
+    return request.sigma_min.value_or(std::clamp(own, narrowest, usual_least));
   }
 };
 
 std::string aimed_misfit(const AimedRow& row, const SampleRequest& request) {
   const double least = row.least(request);
   if (least < row.narrowest || least > row.widest) {
-    return join("takes a --sigma-min from ", shortest(row.narrowest), " to ", shortest(row.widest),
-                ", not ", shortest(least));
+    return join("takes a ", spelled("--sigma-min"), " from ", shortest(row.narrowest), " to ",
+                shortest(row.widest), ", not ", shortest(least));
   }
   std::string reason = sigma_misfit(request.sigma.value_or(least), least, row.widest);
   const double sigma = request.sigma.value_or(0);
   if (reason.empty() || sigma > least || sigma < row.narrowest) return reason;
-  return join(reason, " (or from ", shortest(row.narrowest), ", with a lower --sigma-min)");
+  return join(reason, " (or from ", shortest(row.narrowest), ", with a lower ",
+              spelled("--sigma-min"), ")");
 }
 
 double aimed_acceptance(const AimedRow& row, double sigma, double least) {
@@ -199,11 +203,12 @@ void add_rejection_samplers(SamplerList& samplers) {
                       plan_ziggurat,
                       {example_at(215, 0), example_at(3.33, -7)}});
   constexpr AimedRow kAimedRows[] = {
-      {"generic", "generic", RejectionMethod::kGeneric, Hides::kCenter, 50, 2, 2, kWidestRejection},
-      {"generic-hidden-sigma", "generic", RejectionMethod::kGeneric, Hides::kSigma, 60, 2, 2,
+      {"generic", "generic", RejectionMethod::kGeneric, Hides::kCenter, 50, kNarrowestFalcon, 2,
        kWidestRejection},
+      {"generic-hidden-sigma", "generic", RejectionMethod::kGeneric, Hides::kSigma, 60,
+       kNarrowestFalcon, 2, kWidestRejection},
       {"cosac", "cosac", RejectionMethod::kCosac, Hides::kCenter, 0, 2, 2, kWidestRejection},
-      {"falcon", "falcon", RejectionMethod::kFalcon, Hides::kSigma, 70, kNarrowestFalcon, 1.2778,
+      {"falcon", "falcon", RejectionMethod::kFalcon, Hides::kSigma, 40, kNarrowestFalcon, 1.2778,
        constants::kFalconSigmaMax}};
   for (const AimedRow& row : kAimedRows) samplers.push_back(aimed_sampler(row));
   samplers.push_back(g_lattice_sampler());

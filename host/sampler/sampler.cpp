@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "host/base/spelling.hpp"
 #include "host/base/text.hpp"
 #include "kernels/interface/launch.hpp"
 #include "pqaccel/error.hpp"
@@ -15,7 +16,7 @@ namespace {
 
 struct GivenOption {
   SampleOption option;
-  std::string_view flag;
+  std::string_view flag;  // as the command has it
   bool given;
 };
 
@@ -34,7 +35,8 @@ std::vector<GivenOption> options_of(const SampleRequest& request) {
 
 void require_width(std::string_view flag, const std::optional<double>& width) {
   if (width && !(std::isfinite(*width) && *width > 0)) {
-    throw InputError(join(flag, " must be a finite number above 0, not ", shortest(*width)));
+    throw InputError(
+        join(spelled(flag), " must be a finite number above 0, not ", shortest(*width)));
   }
 }
 
@@ -43,33 +45,39 @@ void require_sound(const SampleRequest& request) {
   require_width("--sigma", request.sigma);
   require_width("--sigma-min", request.sigma_min);
   if (request.center && !(std::abs(*request.center) <= kMaxCenter)) {
-    throw InputError(join("--center must be from ", shortest(-kMaxCenter), " to ",
+    throw InputError(join(spelled("--center"), " must be from ", shortest(-kMaxCenter), " to ",
                           shortest(kMaxCenter), ", not ", shortest(*request.center)));
   }
-  if (request.sigma && request.has_sigmas) throw InputError("give --sigma or --sigmas, not both");
-  if (request.sigma && request.eta) throw InputError("give --sigma or --eta, not both");
+  if (request.sigma && request.has_sigmas)
+    throw InputError(join("give ", spelled("--sigma"), " or ",
+                          spelled("--sigmas", "an array for sigma"), ", not both"));
+  if (request.sigma && request.eta)
+    throw InputError(join("give ", spelled("--sigma"), " or ", spelled("--eta"), ", not both"));
   if (request.center && request.has_centers) {
-    throw InputError("give --center or --centers, not both");
+    throw InputError(join("give ", spelled("--center"), " or ",
+                          spelled("--centers", "an array for center"), ", not both"));
   }
   if (request.has_sigmas && !request.sigma_min) {
-    throw InputError(
-        "--sigmas needs --sigma-min, a public bound below every width; one taken from the widths "
-        "would reveal them");
+    throw InputError(join(spelled("--sigmas", "an array for sigma"), " needs ",
+                          spelled("--sigma-min"),
+                          ", a public bound below every width; one taken from the widths "
+                          "would reveal them"));
   }
   if (request.sigma && request.sigma_min && *request.sigma < *request.sigma_min) {
-    throw InputError(join("--sigma ", shortest(*request.sigma), " is below --sigma-min ",
-                          shortest(*request.sigma_min)));
+    throw InputError(join(spelled("--sigma"), " ", shortest(*request.sigma), " is below ",
+                          spelled("--sigma-min"), " ", shortest(*request.sigma_min)));
   }
 }
 
 std::string option_misfit(const Sampler& sampler, const SampleRequest& request) {
   const std::vector<GivenOption> options = options_of(request);
   for (const auto& [option, flag, given] : options) {
-    if (given && (sampler.takes & option) == 0) return join("takes no ", flag);
+    if (given && (sampler.takes & option) == 0) return join("takes no ", spelled(flag));
   }
   for (const auto& [option, flag, given] : options) {
     const bool stood_in_for = option == kSigmaOption && request.has_sigmas;
-    if (!given && !stood_in_for && (sampler.needs & option) != 0) return join("needs ", flag);
+    if (!given && !stood_in_for && (sampler.needs & option) != 0)
+      return join("needs ", spelled(flag));
   }
   return {};
 }
@@ -103,10 +111,12 @@ const Sampler* best_fit(const SampleRequest& request) {
 }
 
 std::string advice_on_fit(const SampleRequest& request) {
-  if (const Sampler* best = best_fit(request)) return join("; --sampler ", best->name, " fits");
+  if (const Sampler* best = best_fit(request))
+    return join("; ", spelled("--sampler"), " ", best->name, " fits");
   for (const Sampler& sampler : all_samplers()) {
     if (any_misfit(sampler, request).empty()) {
-      return join("; --sampler ", sampler.name, " fits, but see what its timing reveals");
+      return join("; ", spelled("--sampler"), " ", sampler.name,
+                  " fits, but see what its timing reveals");
     }
   }
   return {};
@@ -114,7 +124,8 @@ std::string advice_on_fit(const SampleRequest& request) {
 
 [[noreturn]] void refuse_auto(const SampleRequest& request) {
   if (!request.sigma && !request.has_sigmas && !request.eta) {
-    throw InputError("give --sigma, the standard deviation (or --eta, for the binomial sampler)");
+    throw InputError(join("give ", spelled("--sigma"), ", the standard deviation (or ",
+                          spelled("--eta"), ", for the binomial sampler)"));
   }
   // The reasons of those that take these options, or failing that of all.
   std::string close, all;

@@ -11,6 +11,7 @@
 #include "host/base/text.hpp"
 #include "host/run/job.hpp"
 #include "kernels/interface/sampler_layout.hpp"
+#include "pqaccel/samples.hpp"
 
 namespace pqaccel {
 
@@ -40,13 +41,6 @@ enum SampleOption : unsigned {
   kCentersOption = 1 << 7,
   kSigmasOption = 1 << 8,
   kSyndromesOption = 1 << 9,
-};
-
-// What one row of output is drawn from. A centre or width that is not given for each row is the
-// request's, or zero. All three are secret.
-struct SampleRow {
-  double center = 0, sigma = 0;
-  int64_t syndrome = 0;
 };
 
 // Of the rows that a sampler takes, ends included. Centres are within kMaxCenter.

@@ -1,4 +1,6 @@
 // The rows of the table samplers, and of the binomial one.
+#include <map>
+
 #include "host/base/text.hpp"
 #include "host/sampler/gaussian_table.hpp"
 #include "host/sampler/sampler.hpp"
@@ -30,13 +32,22 @@ SampleRequest table_example(double sigma, int64_t precision, double center) {
   return request;
 }
 
+// A table takes far longer to compute than a block of samples. Widths are public here.
+const model::Convolution& recent_table(double sigma, unsigned bits) {
+  constexpr size_t kKeptTables = 64;
+  thread_local std::map<std::pair<double, unsigned>, model::Convolution> tables;
+  if (const auto found = tables.find({sigma, bits}); found != tables.end()) return found->second;
+  if (tables.size() == kKeptTables) tables.clear();
+  return tables.emplace(std::pair(sigma, bits), gaussian_table(sigma, bits)).first->second;
+}
+
 using TableMethod = model::SamplerProgram (*)(layout::SamplerHeader&, const model::Convolution&);
 
 Sampler table_sampler(std::string_view name, std::string_view kernel, Hides hides, unsigned rank,
                       TableMethod method) {
   const auto plan = [kernel, method](const SampleRequest& request, layout::SamplerHeader& header) {
     model::Convolution convolution =
-        gaussian_table(request.sigma.value_or(0), request.precision.value_or(64));
+        recent_table(request.sigma.value_or(0), request.precision.value_or(64));
     convolution.center = static_cast<int32_t>(request.center.value_or(0));
     return plan_of(kernel, header, method(header, convolution));
   };

@@ -25,6 +25,12 @@ const std::vector<OpShape>& op_shapes() {
   return shapes;
 }
 
+Op op_named(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const OpShape& shape : op_shapes()) names.push_back(shape.name);
+  return static_cast<Op>(choose("operation", name, names));
+}
+
 void Item::reset(uint64_t new_index) {
   constexpr size_t kKeptBytes = 16 << 10;
   index = new_index;
@@ -34,6 +40,8 @@ void Item::reset(uint64_t new_index) {
   }
   message_is_digest = valid = false;
   error.clear();
+  read_message = nullptr;
+  expanded_key = nullptr;
 }
 
 Items with_length(const Items& items, Field field, size_t bytes, std::string_view what) {

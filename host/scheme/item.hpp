@@ -1,64 +1,17 @@
-// One operation's inputs and results, the same for a batch line, a file and a library call.
+// What schemes do with a batch's items.
 #pragma once
 
-#include <array>
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "host/run/executor.hpp"
+#include "pqaccel/batch.hpp"
 
 namespace pqaccel {
-
-enum class Op { kKeygen, kSign, kVerify, kEncrypt, kDecrypt, kEncaps, kDecaps };
-
-enum class Field {
-  kMessage,
-  kSignature,
-  kCiphertext,
-  kSharedSecret,
-  kPublicKey,
-  kSecretKey,
-  kContext,  // ML-DSA only, and only under a form that has no context and is not of mu
-};
-constexpr size_t kFieldCount = 7;
-
-std::string_view name_of(Field field);
-
-struct OpShape {
-  Op op;
-  std::string_view name;
-  std::vector<Field> inputs, outputs;  // apart from the key
-  std::optional<Field> key;
-  bool needs_coins;
-};
-
-// In the order of Op.
-const std::vector<OpShape>& op_shapes();
-inline const OpShape& shape_of(Op op) { return op_shapes()[static_cast<size_t>(op)]; }
-
-using Coins = std::array<uint8_t, 64>;
-
-struct Item {
-  uint64_t index = 0;  // in its batch, from 0; it selects the coins
-  std::array<SecretBytes, kFieldCount> fields;
-  bool message_is_digest = false;  // set by Operation::read_message
-  Wiped<Coins> coins;
-  bool valid = false;  // the verdict of verification
-  std::string error;   // set if this item alone failed
-
-  SecretBytes& operator[](Field field) { return fields[static_cast<size_t>(field)]; }
-  const SecretBytes& operator[](Field field) const { return fields[static_cast<size_t>(field)]; }
-
-  // Makes it item `new_index`, empty, but keeps small buffers for reuse.
-  void reset(uint64_t new_index);
-};
 
 using Items = std::vector<Item*>;
 
 template <typename Predicate>
 Items select(const Items& items, Predicate&& keep) {
   Items kept;
+  kept.reserve(items.size());
   for (Item* item : items) {
     if (keep(*item)) kept.push_back(item);
   }

@@ -227,7 +227,8 @@ RawKey read_key(ByteView file, const std::string& name, Field preferred,
 
 RawKey public_half(const RawKey& key) {
   if (key.kind == Field::kPublicKey) return key;
-  return key.scheme->public_key_of(open_cpu_backend(1)->executor(0), key);
+  CpuExecutor executor;
+  return key.scheme->public_key_of(executor, key);
 }
 
 SecretBytes read_signature(ByteView file, const std::string& name, const Scheme& scheme) {

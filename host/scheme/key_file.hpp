@@ -6,8 +6,6 @@
 
 namespace pqaccel {
 
-constexpr size_t kMaxKeyFileBytes = size_t{1} << 20;
-
 // With a passphrase, the key must be a standard scheme's secret one.
 SecretBytes write_key(const RawKey& key, const std::optional<SecretBytes>& passphrase = {});
 SecretBytes write_signature(const Scheme& scheme, ByteView signature);

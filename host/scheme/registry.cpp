@@ -24,6 +24,9 @@ const SchemeList& all_schemes() {
 }
 
 const Scheme& find_scheme(std::string_view name) {
+  for (const auto& scheme : all_schemes()) {
+    if (scheme->name() == name) return *scheme;
+  }
   std::vector<std::string_view> names;
   for (const auto& scheme : all_schemes()) names.emplace_back(scheme->name());
   return *all_schemes()[choose("scheme", name, names)];

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/base/text.hpp"
+#include "host/run/cpu_backend.hpp"
 
 namespace pqaccel {
 
@@ -20,14 +21,29 @@ void Operation::digest_message(Executor& /*executor*/, Input& input, Item& /*ite
   throw InputError(input.name() + " is too long for this operation");
 }
 
-std::string Scheme::caution() const {
-  if (!info_.research_grade) return {};
-  return join(name(), " is research-grade (", info_.classical_bits, " bits by core-SVP, ",
+std::string SchemeInfo::caution() const {
+  if (!research_grade) return {};
+  return join(name, " is research-grade (", classical_bits, " bits by core-SVP, ",
               offers(Op::kDecrypt) ? "and chosen ciphertexts reveal the key" : "no outside review",
               "); do not protect real data with it");
 }
 
-bool Scheme::offers(Op op) const { return std::count(info_.ops.begin(), info_.ops.end(), op) != 0; }
+bool SchemeInfo::offers(Op op) const { return std::count(ops.begin(), ops.end(), op) != 0; }
+
+std::vector<const SchemeInfo*> scheme_infos() {
+  std::vector<const SchemeInfo*> infos;
+  for (const auto& scheme : all_schemes()) infos.push_back(&scheme->info());
+  return infos;
+}
+
+const SchemeInfo& scheme_info(std::string_view name) { return find_scheme(name).info(); }
+
+const Operation& Scheme::keyless(Op op) const {
+  return keyless_[static_cast<size_t>(op)].get([&] {
+    CpuExecutor executor;
+    return prepare(executor, op, nullptr);
+  });
+}
 
 std::string Scheme::kernel_for(Op op) const {
   std::string kernel = join(name(), "_", shape_of(op).name);
@@ -48,7 +64,13 @@ void Scheme::check_key(Field kind, ByteView bytes) const {
 
 std::unique_ptr<Operation> Scheme::prepare_form(Executor& executor, Op op, const RawKey* key,
                                                 const SignatureForm& form) const {
-  if (form.is_default()) return prepare(executor, op, key);
+  std::unique_ptr<Operation> plain = prepare(executor, op, key);
+  return form.is_default() ? std::move(plain) : in_form(*plain, form);
+}
+
+std::unique_ptr<Operation> Scheme::in_form(const Operation& plain,
+                                           const SignatureForm& form) const {
+  if (std::unique_ptr<Operation> formed = plain.in_form(form)) return formed;
   throw InputError(join(name(), " has no context, pre-hash, external-mu or deterministic form; ",
                         "those are ML-DSA's"));
 }

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "host/base/lazy.hpp"
 #include "host/io/input.hpp"
 #include "host/scheme/item.hpp"
 
@@ -31,47 +32,15 @@ class Operation {
   // Reads a message of any length into the item in constant memory: a long one as its digest.
   void read_message(Executor& executor, Input& input, Item& item) const;
 
+  // The same with another form of signature, and nothing expanded again; null if there is none.
+  virtual std::unique_ptr<Operation> in_form(const SignatureForm& /*form*/) const { return {}; }
+
+  // ML-DSA with one key only: tr, with which μ starts.
+  virtual ByteView key_digest() const { return {}; }
+
  protected:
   // Signature schemes only: sets the item's message to the digest of `input`.
   virtual void digest_message(Executor& executor, Input& input, Item& item) const;
-};
-
-// What FIPS 204 lets a signer choose. Other schemes take only the default.
-struct SignatureForm {
-  enum class Input {
-    kMessage,
-    kMu,        // the message is the 64-byte value μ, computed elsewhere
-    kInternal,  // the message is M′, with no prefix added; for test vectors
-  };
-
-  Input input = Input::kMessage;
-  Bytes context;
-  std::string pre_hash;  // "SHA2-512", for example; empty for the pure form
-  bool deterministic = false;
-
-  bool is_default() const {
-    return input == Input::kMessage && context.empty() && pre_hash.empty() && !deterministic;
-  }
-};
-
-// A scheme that NIST standardised keeps its keys as SPKI and PKCS#8, and its signatures raw. Its
-// secret key is a seed (SchemeInfo::secret_key_bytes) or the standard's expanded key.
-struct StandardForm {
-  std::array<uint8_t, 2> oid_arcs;  // after 2.16.840.1.101.3.4
-  size_t expanded_key_bytes;
-};
-
-struct SchemeInfo {
-  std::string name;
-  std::string family;  // the xclbin that holds its kernels
-  std::vector<Op> ops;
-  size_t public_key_bytes, secret_key_bytes;
-  size_t output_bytes;                    // of a signature or a ciphertext
-  unsigned classical_bits, quantum_bits;  // core-SVP, against the primal attack
-  unsigned claimed_bits;                  // by its authors; 0 if they claim none
-  bool research_grade;
-  std::vector<std::pair<std::string, double>> parameters;
-  std::optional<StandardForm> standard = {};
 };
 
 class Scheme {
@@ -80,11 +49,8 @@ class Scheme {
 
   const SchemeInfo& info() const { return info_; }
   const std::string& name() const { return info_.name; }
-  bool offers(Op op) const;
-
-  // What whoever makes or uses a key must be told about a research-grade scheme; empty for the
-  // others.
-  std::string caution() const;
+  bool offers(Op op) const { return info_.offers(op); }
+  std::string caution() const { return info_.caution(); }
 
   // The kernel that does `op`, without the interface version. Schemes may share one.
   virtual std::string kernel_for(Op op) const;
@@ -99,9 +65,13 @@ class Scheme {
   virtual std::unique_ptr<Operation> prepare(Executor& executor, Op op,
                                              const RawKey* key) const = 0;
 
-  // prepare() for signing or verification in any form. One that the scheme lacks is an InputError.
-  virtual std::unique_ptr<Operation> prepare_form(Executor& executor, Op op, const RawKey* key,
-                                                  const SignatureForm& form) const;
+  // These are for signing or verification in any form. One that the scheme lacks is an InputError.
+  std::unique_ptr<Operation> prepare_form(Executor& executor, Op op, const RawKey* key,
+                                          const SignatureForm& form) const;
+  std::unique_ptr<Operation> in_form(const Operation& plain, const SignatureForm& form) const;
+
+  // prepare() without a key, done once.
+  const Operation& keyless(Op op) const;
 
   // Standard schemes only: the expanded secret key of a seed.
   virtual SecretBytes expanded_key(Executor& executor, ByteView seed) const;
@@ -111,6 +81,7 @@ class Scheme {
 
  private:
   SchemeInfo info_;
+  Lazy<Operation> keyless_[kOpCount];
 };
 
 using SchemeList = std::vector<std::unique_ptr<const Scheme>>;

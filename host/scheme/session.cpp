@@ -6,37 +6,22 @@
 #include "host/scheme/open_backend.hpp"
 
 namespace pqaccel {
-namespace {
-
-void require_offered(const Scheme& scheme, Op op) {
-  if (scheme.offers(op)) return;
-  if (const Scheme* raw = raw_scheme_of(scheme); raw != nullptr && raw->offers(op)) {
-    throw InputError(join(
-        scheme.name(), " cannot ", shape_of(op).name, " raw blocks, since they would give away a ",
-        "key that opens files; use keys of ", raw->name(), ". To open blocks that you stored, ",
-        "convert their key once: pqaccel convert --key OLD.key --scheme ", raw->name(),
-        " -o NEW.key"));
-  }
-  std::vector<std::string_view> offered;
-  for (const Op other : scheme.info().ops) offered.push_back(shape_of(other).name);
-  throw InputError(join(scheme.name(), " cannot ", shape_of(op).name, "; it offers ",
-                        list_of(offered, "and"), " (see pqaccel params)"));
-}
-
-}  // namespace
 
 // Item i's coins are SHAKE256(coin key, i), as docs/formats.md promises.
 void Task::give_coins(const Items& items) const {
   const timeline::Span span("coins", {"items", items.size()});
+  if (!seeded_ && items.size() == 1) return fill_from_os(items[0]->coins.data(), sizeof(Coins));
+  Wiped<Seed> coin_key = coin_key_;
+  if (!seeded_) fill_from_os(coin_key.data(), coin_key.size());
   constexpr size_t kInputBytes = sizeof(Seed) + sizeof(uint64_t);
   SecretBytes inputs(items.size() * kInputBytes), coins(items.size() * sizeof(Coins));
   for (size_t i = 0; i < items.size(); ++i) {
     const uint64_t number = first_number_ + items[i]->index;
     uint8_t* input = &inputs[i * kInputBytes];
-    std::copy(coin_key_.begin(), coin_key_.end(), input);
+    std::copy(coin_key.begin(), coin_key.end(), input);
     // A seed can be used again, with other keys in the same places; a fresh one cannot.
     if (seeded_ && shape_->key && !has_key_) {
-      model::shake256({coin_key_, (*items[i])[*shape_->key]}, input, sizeof(Seed));
+      model::shake256({coin_key, (*items[i])[*shape_->key]}, input, sizeof(Seed));
     }
     std::memcpy(input + sizeof(Seed), &number, sizeof number);
   }
@@ -44,8 +29,6 @@ void Task::give_coins(const Items& items) const {
   for (size_t i = 0; i < items.size(); ++i) {
     std::copy_n(&coins[i * sizeof(Coins)], sizeof(Coins), items[i]->coins.data());
   }
-  const uint64_t end = first_number_ + items.back()->index + 1;
-  for (uint64_t used = *numbers_used_; used < end;) numbers_used_->compare_exchange_weak(used, end);
 }
 
 void Task::apply(Executor& executor, const Items& items) const {
@@ -56,6 +39,8 @@ void Task::apply(Executor& executor, const Items& items) const {
 }
 
 void Task::apply_all(std::vector<Item>& items) const {
+  Task numbered = *this;
+  numbered.first_number_ = session_->take_numbers(shape_->op, items.size());
   try {
     run_ranges(*backend_, operation_->main_job(), items.size(),
                [&](Executor& executor, size_t first, size_t count) {
@@ -64,16 +49,17 @@ void Task::apply_all(std::vector<Item>& items) const {
                    items[i].index = i;
                    range.push_back(&items[i]);
                  }
-                 apply(executor, range);
+                 numbered.apply(executor, range);
                });
   } catch (const Mismatch& mismatch) {
-    throw DeviceError(join("item ", mismatch.item + 1, ": ", mismatch.what()));
+    throw DeviceError(mismatch.item, mismatch.what(), join("item ", mismatch.item + 1));
   }
 }
 
-Session::~Session() { set_seed(nullptr); }
+Session::~Session() { resume(nullptr, 0); }
 
-void Session::set_seed(const Seed* seed) {
+void Session::resume(const Seed* seed, uint64_t number) {
+  next_number_ = number;
   if (options_.seed) wipe(options_.seed->data(), sizeof(Seed));
   options_.seed.reset();
   if (seed != nullptr) options_.seed.emplace(*seed);
@@ -90,47 +76,46 @@ Backend& Session::backend(std::string_view family) {
 }
 
 void Session::fill_seed(Seed& seed) const {
-  if (options_.seed && seeded_in_ == process_mark()) {
+  if (is_seeded()) {
     seed = *options_.seed;
   } else {
     fill_from_os(seed.data(), seed.size());
   }
 }
 
-Task Session::start(const Scheme& scheme, Op op, const RawKey* key, const SignatureForm& form) {
-  require_offered(scheme, op);
+Task Session::start(const Scheme& scheme, Op op, const RawKey* key, const SignatureForm& form,
+                    uint64_t count, const KeptKey* kept) {
   const OpShape& shape = shape_of(op);
-  if (key != nullptr && shape.key == Field::kSecretKey && key->kind != Field::kSecretKey) {
-    throw InputError(join("this is a public key, and ", shape.name, " needs the secret key"));
-  }
-
-  if (!form.is_default() && op != Op::kSign && op != Op::kVerify) {
-    throw InputError("a context or another form of signature is only for sign and verify");
-  }
-
   Task task;
+  task.first_number_ = take_numbers(op, count);
+  require_possible(scheme, op, key, form);
+  task.session_ = this;
   task.scheme_ = &scheme;
   task.shape_ = &shape;
   task.has_key_ = key != nullptr;
-  task.seeded_ = options_.seed.has_value();
   task.backend_ = &backend(scheme.info().family);
-  task.first_number_ = numbers_used_;
-  task.numbers_used_ = &numbers_used_;
 
   Executor& executor = task.backend_->executor(0);
   std::optional<ForkShield> shield;  // a device may take long, and is refused to a child anyway
   if (executor.runs_model()) shield.emplace();
+  // What is kept is the CPU's unchecked work: a device neither relies on it nor adds to it.
   std::optional<RawKey> public_half;
-  if (key != nullptr && key->kind != shape.key) {
-    key = &public_half.emplace(scheme.public_key_of(executor, *key));
+  if (executor.runs_model() && !options_.check && (kept != nullptr || key == nullptr)) {
+    task.operation_ = key == nullptr ? &scheme.keyless(op) : &kept->operation(op);
+    if (key != nullptr && key->kind != shape.key) key = kept->public_half().get();
+    if (!form.is_default()) task.owned_ = scheme.in_form(*task.operation_, form);
+  } else {
+    if (key != nullptr && key->kind != shape.key) {
+      key = &public_half.emplace(scheme.public_key_of(executor, *key));
+    }
+    task.owned_ = scheme.prepare_form(executor, op, key, form);
   }
-  task.operation_ = scheme.prepare_form(executor, op, key, form);
+  if (task.owned_) task.operation_ = task.owned_.get();
 
-  if (shape.needs_coins) {
-    Wiped<Seed> seed;
-    fill_seed(seed);
-    model::shake256({join("pqaccel coins 1\n", scheme.name(), "\n", shape.name, "\n"), seed,
-                     key != nullptr ? ByteView(key->bytes) : ByteView()},
+  task.seeded_ = shape.needs_coins && is_seeded();
+  if (task.seeded_) {
+    model::shake256({join("pqaccel coins 1\n", scheme.name(), "\n", shape.name, "\n"),
+                     *options_.seed, key != nullptr ? ByteView(key->bytes) : ByteView()},
                     task.coin_key_.data(), task.coin_key_.size());
   }
   return task;

@@ -58,8 +58,7 @@ class CipherChunk final : public Chunk {
   }
 
   void deliver() override {
-    shared_.stream.output.write({buffer_.data(), size_ + (sealing_ ? ChunkCipher::kTagBytes : 0)});
-    shared_.stream.on_progress(size_);
+    shared_.stream.write({buffer_.data(), size_ + (sealing_ ? ChunkCipher::kTagBytes : 0)});
   }
 
  private:
@@ -74,27 +73,27 @@ class CipherChunk final : public Chunk {
 };
 
 // The key depends on the whole header, which authenticates it.
-void run_cipher(const Options& options, const FileStream& stream, Direction direction,
-                ByteView shared_secret, ByteView header) {
+void run_cipher(const FileStream& stream, Direction direction, ByteView shared_secret,
+                ByteView header) {
   CipherChunk::Shared shared{stream, direction, SecretBytes(ChunkCipher::kKeyBytes)};
   model::shake256({std::string_view("pqaccel file key\n"), shared_secret, header},
                   shared.key.data(), shared.key.size());
   const unsigned threads =
-      std::min(kMaxCipherThreads, options.threads != 0 ? options.threads : available_cores());
+      std::min(kMaxCipherThreads, stream.threads != 0 ? stream.threads : available_cores());
   run_in_order(
       *open_cpu_backend(threads), threads, [&] { return std::make_unique<CipherChunk>(shared); },
-      [&] { stream.input.cancel(); });
+      stream.cancel);
 }
 
-SecretBytes header_start(const Scheme& scheme) {
+SecretBytes header_start(const SchemeInfo& scheme) {
   SecretBytes start = secret_copy(kSealedMagic);
   start.push_back(kSealedVersion);
-  start.push_back(scheme.name().size());
-  append(start, scheme.name());
+  start.push_back(scheme.name.size());
+  append(start, scheme.name);
   return start;
 }
 
-SecretBytes read_header(Input& input, const Scheme& scheme) {
+SecretBytes read_header(Input& input, const SchemeInfo& scheme) {
   SecretBytes header;
   const auto read_more = [&](size_t bytes) {
     const size_t at = header.size();
@@ -111,41 +110,31 @@ SecretBytes read_header(Input& input, const Scheme& scheme) {
     throw InputError(join(input.name(), " has format version ", version,
                           ", and this pqaccel reads ", kSealedVersion, "; upgrade pqaccel"));
   }
-  if (const std::string_view name = read_more(read_more(1)[0]).text(); name != scheme.name()) {
+  if (const std::string_view name = read_more(read_more(1)[0]).text(); name != scheme.name) {
     throw DecryptionFailure(join("cannot decrypt ", input.name(), ": it is for a key of ",
-                                 excerpt(name), ", and this one is of ", scheme.name()));
+                                 excerpt(name), ", and this one is of ", scheme.name));
   }
-  read_more(scheme.info().output_bytes);
+  read_more(scheme.output_bytes);
   return header;
 }
 
 }  // namespace
 
-void seal_file(Session& session, const RawKey& key, const FileStream& stream) {
-  if (session.options().seed) {
-    throw InputError("encrypt refuses --seed: two files with one seed would share their key");
-  }
-  std::vector<Item> items(1);
-  session.start(*key.scheme, Op::kEncaps, &key).apply_all(items);
-  if (!items[0].error.empty()) throw InputError(items[0].error);
-  SecretBytes header = header_start(*key.scheme);
-  append(header, items[0][Field::kCiphertext]);
-  stream.output.write(header);
-  run_cipher(session.options(), stream, Direction::kSeal, items[0][Field::kSharedSecret], header);
+void seal_file(const SchemeInfo& kem, ByteView ciphertext, ByteView shared_secret,
+               const FileStream& stream) {
+  SecretBytes header = header_start(kem);
+  append(header, ciphertext);
+  stream.write(header);
+  run_cipher(stream, Direction::kSeal, shared_secret, header);
 }
 
-void open_sealed_file(Session& session, const RawKey& secret_key, const FileStream& stream) {
-  const Scheme& scheme = *secret_key.scheme;
-  const Task task = session.start(scheme, Op::kDecaps, &secret_key);
-  const SecretBytes header = read_header(stream.input, scheme);
-  const size_t ciphertext_bytes = scheme.info().output_bytes;
-  std::vector<Item> items(1);
-  assign(items[0][Field::kCiphertext],
-         ByteView(header).slice(header.size() - ciphertext_bytes, ciphertext_bytes));
-  task.apply_all(items);
-  // Going on would make the cipher's key from an empty secret, which anyone can do.
-  if (!items[0].error.empty()) throw DecryptionFailure(items[0].error);
-  run_cipher(session.options(), stream, Direction::kOpen, items[0][Field::kSharedSecret], header);
+void open_sealed_file(const SchemeInfo& kem,
+                      const std::function<SecretBytes(ByteView)>& decapsulate,
+                      const FileStream& stream) {
+  const SecretBytes header = read_header(stream.input, kem);
+  const ByteView ciphertext =
+      ByteView(header).slice(header.size() - kem.output_bytes, kem.output_bytes);
+  run_cipher(stream, Direction::kOpen, decapsulate(ciphertext), header);
 }
 
 }  // namespace pqaccel

@@ -3,27 +3,25 @@
 
 #include <functional>
 
-#include "host/io/output.hpp"
-#include "host/scheme/session.hpp"
+#include "host/io/input.hpp"
+#include "pqaccel/files.hpp"
+#include "pqaccel/schemes.hpp"
 
 namespace pqaccel {
 
-// A wrong key, or an encrypted file that was cut or changed. The two cannot be told apart.
-class DecryptionFailure : public Error {
- public:
-  using Error::Error;
-};
-
 struct FileStream {
-  FileInput& input;
-  Output& output;  // the caller commits it
-  std::function<void(size_t bytes)> on_progress;
+  Input& input;
+  const Writer& write;
+  const std::function<void()>& cancel;  // of a read that waits; may be empty
+  unsigned threads;                     // of the cipher; 0 for one per core
 };
 
-// The KEM runs on the session's backend, and the cipher on the CPU.
-void seal_file(Session& session, const RawKey& key, const FileStream& stream);
+void seal_file(const SchemeInfo& kem, ByteView ciphertext, ByteView shared_secret,
+               const FileStream& stream);
 
 // Writes only chunks that were authenticated. A file that is not ours is an InputError.
-void open_sealed_file(Session& session, const RawKey& secret_key, const FileStream& stream);
+void open_sealed_file(const SchemeInfo& kem,
+                      const std::function<SecretBytes(ByteView ciphertext)>& decapsulate,
+                      const FileStream& stream);
 
 }  // namespace pqaccel

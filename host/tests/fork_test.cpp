@@ -64,6 +64,17 @@ TEST(Fork, ChildrenOfASeededAcceleratorRepeatNeitherItNorEachOther) {
   }
 }
 
+TEST(Fork, NoTwoProcessesOrCallsShareSamplesThatWereDrawnAhead) {
+  Options options;
+  options.backend = BackendKind::kCpu;
+  Accelerator accelerator(options);
+  const auto draw = [&] { return next_samples(accelerator); };
+  std::set<std::string> seen{""};
+  for (int call = 0; call < 300; ++call) seen.insert(draw());
+  seen.insert({from_child(draw), from_child(draw), draw()});
+  EXPECT_EQ(seen.size(), 304U);
+}
+
 TEST(Fork, AChildWorksThoughAnotherThreadWasInACall) {
   Accelerator accelerator = seeded_cpu();
   std::atomic<bool> done{false};

@@ -58,12 +58,10 @@ class MlDsaVectors : public testing::Test {
   std::array<Item, 2> apply(const Scheme& scheme, Op op, Json group, Json test) {
     const bool is_mu = flag_in(group, "externalMu");
     const SecretBytes context = bytes_in(test, "context"), rnd = bytes_in(test, "rnd");
-    SignatureForm form{is_mu ? SignatureForm::Input::kMu : SignatureForm::Input::kInternal,
-                       {context.begin(), context.end()},
-                       "",
-                       flag_in(group, "deterministic")};
+    SignatureForm form{
+        {context.begin(), context.end()}, "", is_mu, flag_in(group, "deterministic"), !is_mu};
     if (text_in(group, "signatureInterface") == "external") {
-      form.input = SignatureForm::Input::kMessage;
+      form.external_mu = form.internal = false;
       if (text_in(group, "preHash") == "preHash") form.pre_hash = text_in(test, "hashAlg");
     }
     const RawKey key =

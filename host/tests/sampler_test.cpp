@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "host/format/hex.hpp"
+#include "host/format/histogram.hpp"
 #include "host/run/cpu_backend.hpp"
 #include "host/sampler/gaussian_table.hpp"
-#include "host/sampler/histogram.hpp"
 #include "host/sampler/keystream.hpp"
 #include "pqaccel/pqaccel.hpp"
 

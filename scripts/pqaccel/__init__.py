@@ -7,7 +7,21 @@ from typing import TYPE_CHECKING
 # A build tree keeps the compiled module apart from these sources.
 __path__ = pkgutil.extend_path(__path__, __name__)
 
-__all__ = ["Accelerator", "DeviceError", "Encapsulations", "Key", "KeyPair", "Secret", "glitch"]
+__all__ = [
+    "Accelerator",
+    "DecryptionFailure",
+    "DeviceError",
+    "Encapsulations",
+    "Error",
+    "InputError",
+    "Key",
+    "KeyPair",
+    "Secret",
+    "Secrets",
+    "glitch",
+    "parse_signature",
+    "serialize_signature",
+]
 
 __version__: str
 
@@ -15,18 +29,18 @@ if TYPE_CHECKING:
     from pqaccel import glitch
     from pqaccel._accelerator import Accelerator
     from pqaccel._engine import Encapsulations
-    from pqaccel._keys import Key, KeyPair, Secret
-    from pqaccel._native import DeviceError
+    from pqaccel._errors import DecryptionFailure, DeviceError, Error, InputError
+    from pqaccel._keys import Key, KeyPair, parse_signature, serialize_signature
+    from pqaccel._secret import Secret, Secrets
 else:
     # Names load at first use: the build imports this package before the compiled module exists,
     # and the command should not wait for numpy.
     _HOMES = {
         "Accelerator": "_accelerator",
         "Encapsulations": "_engine",
-        "Key": "_keys",
-        "KeyPair": "_keys",
-        "Secret": "_keys",
-        "DeviceError": "_native",
+        **dict.fromkeys(("DecryptionFailure", "DeviceError", "Error", "InputError"), "_errors"),
+        **dict.fromkeys(("Key", "KeyPair", "parse_signature", "serialize_signature"), "_keys"),
+        **dict.fromkeys(("Secret", "Secrets"), "_secret"),
         "__version__": "_native",
     }
 

@@ -1,15 +1,35 @@
-"""One machine's backend, and the operations on arrays."""
+"""One machine's backend, and the operations on files and arrays."""
 
 from __future__ import annotations
 
+import io
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pqaccel._arguments import BytesLike, distribution, integer, integers, output, reals, text
-from pqaccel._engine import Batch, Engine, Results
+from pqaccel import _native
+from pqaccel._arguments import (
+    BytesLike,
+    Distribution,
+    Path,
+    byte_string,
+    distribution,
+    form,
+    integer,
+    integers,
+    new_path,
+    output,
+    reals,
+    text,
+)
+from pqaccel._engine import Engine
+from pqaccel._keys import Key
+
+File = Path | BinaryIO
+_SCALARS = (float, int, type(None))
 
 
 class Accelerator(Engine):
@@ -31,6 +51,49 @@ class Accelerator(Engine):
         seed: BytesLike | None = None,
     ) -> None:
         super().__init__(backend, api, xclbin, devices, threads, check, timeout, seed)
+        self._run_batch = self._session.run
+
+    def sign_file(
+        self,
+        key: Key,
+        source: File,
+        *,
+        context: BytesLike = b"",
+        pre_hash: str | None = None,
+        external_mu: bool = False,
+        deterministic: bool = False,
+    ) -> bytes:
+        """The raw signature of a path or a binary stream of any size, which is never held whole."""
+        chosen = form(context, pre_hash, external_mu, deterministic)
+        return self._in_turn(self._session.sign_file, _one(key), _source(source), chosen)
+
+    def verify_file(
+        self,
+        key: Key,
+        source: File,
+        signature: BytesLike,
+        *,
+        context: BytesLike = b"",
+        pre_hash: str | None = None,
+        external_mu: bool = False,
+    ) -> bool:
+        """Whether a raw signature is that of a path or a binary stream."""
+        given = byte_string("signature", signature), form(context, pre_hash, external_mu, False)
+        return self._in_turn(self._session.verify_file, _one(key), _source(source), *given)
+
+    def encrypt_file(
+        self, key: Key, source: File, destination: File, *, overwrite: bool = False
+    ) -> None:
+        """As `pqaccel encrypt`, on paths or binary streams. A path appears whole or not at all."""
+        files = _source(source), _destination(destination, overwrite), bool(overwrite)
+        self._in_turn(self._session.encrypt_file, _one(key), *files)
+
+    def decrypt_file(
+        self, key: Key, source: File, destination: File, *, overwrite: bool = False
+    ) -> None:
+        """A path appears only if all is authentic. A stream gets each chunk once that is."""
+        files = _source(source), _destination(destination, overwrite), bool(overwrite)
+        self._in_turn(self._session.decrypt_file, _one(key), *files)
 
     def polymul(
         self,
@@ -53,8 +116,7 @@ class Accelerator(Engine):
         )
         modulus = integer("modulus", modulus, 2)
         multiplier = "" if multiplier is None else text("multiplier", multiplier)
-        with self._turn():
-            self._session.polymul(first, second, modulus, multiplier, _flat(products))
+        self._in_turn(self._session.polymul, first, second, modulus, multiplier, products)
         return products
 
     def sample(
@@ -75,6 +137,10 @@ class Accelerator(Engine):
         `sigma` and `center` may be arrays, which broadcast to the result. Its shape is `size`, or
         else that of `out`, or else theirs. An array of widths needs `sigma_min`.
         """
+        plain = type(sigma) in _SCALARS and type(center) in _SCALARS
+        if plain and type(size) is int and out is None:  # numpy's checks would take the longest
+            request = distribution(sampler, prng, sigma, center, sigma_min, precision, eta)
+            return self._in_turn(self._draw, request, np.empty(integer("size", size), np.int32))
         given = {"center": center, "sigma": sigma}
         numbers = {name: reals(name, value) for name, value in given.items() if value is not None}
         arrays = {name: value for name, value in numbers.items() if value.ndim}
@@ -87,17 +153,14 @@ class Accelerator(Engine):
         else:
             raise TypeError("give a size, as in sample(1000, sigma=3.2)")
         scalars = {name: float(value) for name, value in numbers.items() if not value.ndim}
-        request = distribution(sampler, prng, precision, eta, sigma_min=sigma_min, **scalars)
-        request |= {f"has_{name}s": True for name in arrays}
+        one_aim = scalars.get("sigma"), scalars.get("center")
+        request = distribution(sampler, prng, *one_aim, sigma_min, precision, eta)
         samples = output(out, shape, *arrays.values())
         centers, sigmas = (
             _for_each_sample(name, arrays[name], shape) if name in arrays else None
             for name in given
         )
-        with self._turn():
-            stream, _ = self._stream(request)
-            self._session.sample(stream, centers, sigmas, None, _flat(samples))
-        return samples
+        return self._in_turn(self._draw, request, samples, centers, sigmas)
 
     def sample_g_lattice(
         self,
@@ -113,21 +176,65 @@ class Accelerator(Engine):
         if given.dtype == np.uint64:
             given = np.minimum(given, 2**63 - 1)  # still out of range, where a cast would wrap
         request = distribution("g-lattice", prng, sigma=sigma)
-        request |= {"modulus": integer("modulus", modulus), "base": integer("base", base)}
-        flat = given.astype(np.int64, copy=False).ravel()
-        with self._turn():
-            stream, _ = self._stream(request | {"has_syndromes": True})
+        lattice = integer("modulus", modulus), integer("base", base)
+
+        def draw() -> NDArray[np.int32]:
+            stream = self._session.samples(*request, False, False, *lattice)
             rows = output(None, (*given.shape, stream.columns))
-            self._session.sample(stream, None, None, flat, _flat(rows))
-        return rows
+            stream.draw(rows, None, None, given.astype(np.int64, copy=False).ravel())
+            return rows
 
-    def _execute(self, batch: Batch) -> Results:
-        return batch.run(self._session)
+        return self._in_turn(draw)
+
+    def _draw(
+        self,
+        request: Distribution,
+        samples: NDArray[np.int32],
+        centers: NDArray[np.float64] | None = None,
+        sigmas: NDArray[np.float64] | None = None,
+    ) -> NDArray[np.int32]:
+        if centers is None and sigmas is None:
+            self._session.sample(*request, samples)
+        else:
+            rows = centers is not None, sigmas is not None, None, None
+            self._session.samples(*request, *rows).draw(samples, centers, sigmas, None)
+        return samples
 
 
-def _flat(array: NDArray[np.int32]) -> NDArray[np.int32]:
-    """A view, also of a subclass such as np.matrix, which would keep two axes."""
-    return np.asarray(array).reshape(-1)
+def _one(key: Key) -> _native.Key:
+    if not isinstance(key, Key):
+        raise TypeError(f"key must be a Key, not {type(key).__name__}; see Key.load")
+    return key._handle
+
+
+def _method(name: str, stream: object, method: str) -> Any:
+    if not hasattr(stream, method):
+        kind = type(stream).__name__
+        raise TypeError(f"{name} must be a path or a binary stream such as io.BytesIO, not {kind}")
+    return getattr(stream, method)
+
+
+def _source(source: File) -> bytes | Callable[[int], bytes]:
+    if isinstance(source, str | os.PathLike):
+        os.stat(source)  # noqa: PTH116 - for the usual kinds of OSError
+        return os.fsencode(source)
+    read = _method("source", source, "read")
+    return lambda room: byte_string("what the source gives", read(room))
+
+
+def _destination(destination: File, overwrite: bool) -> bytes | Callable[[bytes], None]:
+    if isinstance(destination, str | os.PathLike):
+        return new_path(destination, overwrite)
+    write = _method("destination", destination, "write")
+
+    def write_all(data: bytes) -> None:
+        while data:
+            written = write(data)
+            if written is None and isinstance(destination, io.RawIOBase):
+                raise BlockingIOError("the destination must be a stream that blocks")
+            data = b"" if written is None else data[written:]
+
+    return write_all
 
 
 def _for_each_sample(

@@ -1,7 +1,11 @@
 """Checks of what callers pass. No message quotes a value that may be secret."""
 
+import errno
 import numbers
 import operator
+import os
+import sys
+import warnings
 from collections.abc import Iterable
 from typing import Any, SupportsIndex, cast
 
@@ -9,6 +13,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 BytesLike = bytes | bytearray | memoryview | NDArray[np.uint8]
+Path = str | os.PathLike[str]
+Form = tuple[bytes, str, bool, bool]  # context, pre-hash, external mu, deterministic
+# sampler, prng, sigma, center, sigma_min, precision, eta
+Distribution = tuple[str, str, float | None, float | None, float | None, int | None, int | None]
+
+
+def warn(message: str) -> None:
+    """As if from the first caller outside this package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
 
 
 def require_unmasked(name: str, values: object) -> None:
@@ -23,6 +39,8 @@ def require_unmasked(name: str, values: object) -> None:
 
 
 def integer(name: str, value: SupportsIndex, least: int = 0, most: int = 2**63 - 1) -> int:
+    if type(value) is int and least <= value <= most:
+        return value
     try:
         number = operator.index(value)
     except TypeError:
@@ -40,7 +58,7 @@ def small_integer(name: str, value: SupportsIndex, least: int = 0) -> int:
 
 
 def real(name: str, value: object) -> float:
-    if not isinstance(value, numbers.Real):
+    if type(value) is not float and not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, not {type(value).__name__}")
     return float(value)
 
@@ -48,7 +66,7 @@ def real(name: str, value: object) -> float:
 def text(name: str, value: str) -> str:
     if not isinstance(value, str):
         raise TypeError(f"{name} must be a str, not {type(value).__name__}")
-    return value.encode(errors="replace").decode()
+    return value if value.isascii() else value.encode(errors="replace").decode()
 
 
 def byte_string(name: str, value: BytesLike) -> bytes:
@@ -77,21 +95,37 @@ def byte_strings(name: str, values: Iterable[BytesLike]) -> tuple[bytes, ...]:
     )
 
 
+def form(context: BytesLike, pre_hash: str | None, external_mu: bool, deterministic: bool) -> Form:
+    if pre_hash == "":
+        raise ValueError("pre_hash needs a name, such as SHA2-512")
+    name = "" if pre_hash is None else text("pre_hash", pre_hash)
+    return byte_string("context", context), name, bool(external_mu), bool(deterministic)
+
+
+def new_path(path: Path, overwrite: bool) -> bytes:
+    if not overwrite and os.path.lexists(path):
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), os.fspath(path))
+    return os.fsencode(path)
+
+
 def distribution(
     sampler: str,
     prng: str,
+    sigma: object = None,
+    center: object = None,
+    sigma_min: float | None = None,
     precision: int | None = None,
     eta: int | None = None,
-    **scalars: float | None,
-) -> dict[str, Any]:
-    """The arguments of a native Stream."""
-    whole = {"precision": precision, "eta": eta}
-    return {
-        "sampler": text("sampler", sampler),
-        "prng": text("prng", prng),
-        **{name: small_integer(name, x) for name, x in whole.items() if x is not None},
-        **{name: real(name, x) for name, x in scalars.items() if x is not None},
-    }
+) -> Distribution:
+    return (
+        text("sampler", sampler),
+        text("prng", prng),
+        None if sigma is None else real("sigma", sigma),
+        None if center is None else real("center", center),
+        None if sigma_min is None else real("sigma_min", sigma_min),
+        None if precision is None else small_integer("precision", precision),
+        None if eta is None else small_integer("eta", eta),
+    )
 
 
 def integers(name: str, values: ArrayLike) -> NDArray[np.integer[Any]]:

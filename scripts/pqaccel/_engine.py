@@ -3,14 +3,9 @@
 from __future__ import annotations
 
 import os
-import re
 import threading
-import warnings
 import weakref
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, NoReturn, TypeVar, overload
 
 import numpy as np
@@ -19,26 +14,38 @@ from numpy.typing import NDArray
 from pqaccel import _native
 from pqaccel._arguments import (
     BytesLike,
+    Form,
     byte_string,
     byte_strings,
+    form,
     integer,
     real,
     small_integer,
     text,
+    warn,
 )
-from pqaccel._keys import Key, KeyPair, Secret
+from pqaccel._keys import Key, KeyPair
+from pqaccel._secret import Secret, Secrets
 
 Keys = Key | Iterable[Key]
-Column = tuple[bytes | _native.Key, ...]
-Results = tuple[list[list[Any]], bytes]  # a list for each output, and a verdict for each item
+Contexts = BytesLike | list[BytesLike] | tuple[BytesLike, ...]
+Column = tuple[bytes, ...]
+NativeKeys = str | _native.Key | tuple[_native.Key, ...]  # for keygen, the scheme
 AnyEngine = TypeVar("AnyEngine", bound="Engine")
+Result = TypeVar("Result")
+
+KEYGEN, SIGN, VERIFY, ENCRYPT, DECRYPT, ENCAPS, DECAPS = map(
+    _native.op_named, ("keygen", "sign", "verify", "encrypt", "decrypt", "encaps", "decaps")
+)
+_SURELY_FIT = 4096  # items, in memory
+_NO_CONTEXT = b""
 
 
 class Encapsulations(NamedTuple):
     """What `encaps` gives: an entry in each list for each encapsulation."""
 
     ciphertexts: list[bytes]
-    shared_secrets: list[Secret]
+    shared_secrets: Secrets
 
 
 class Options(NamedTuple):
@@ -53,29 +60,9 @@ class Options(NamedTuple):
     timeout: float
 
 
-@dataclass(frozen=True, repr=False)
-class Batch:
-    """A call's items, or `count` of them from `first`. Its item 0 has the number `number`."""
+class Engine:
+    _run_batch: Callable[..., Any]  # Session.run, or what stands in for it
 
-    scheme: str
-    op: str
-    count: int
-    key: _native.Key | None = None
-    context: bytes = b""
-    columns: tuple[Column, ...] = ()
-    number: int = 0
-    first: int = 0
-
-    def part(self, first: int, count: int) -> Batch:
-        columns = tuple(column[first : first + count] for column in self.columns)
-        return replace(self, first=first, count=count, columns=columns)
-
-    def run(self, session: _native.Session) -> Results:
-        place = self.number, self.first, self.count
-        return session.run(self.scheme, self.op, self.key, self.context, *place, self.columns)
-
-
-class Engine(ABC):
     def __init__(
         self,
         backend: str,
@@ -103,21 +90,18 @@ class Engine(ABC):
             bool(check),
             float(timeout or 0),
         )
-        self._session = _native.Session(*self._options)
-        self._session.set_seed(None if seed is None else byte_string("seed", seed))
+        self._session = _native.Session(*self._options, warn, True)
+        self._session.resume(None if seed is None else byte_string("seed", seed), 0)
         self._description = f"backend {backend}" + ("" if seed is None else ", seeded")
         self._lock = threading.RLock()
         self._in_call = self._closed = False
-        # Under a seed, each item that takes coins and each stream of samples has its own number.
-        self._next_number = 0
         _engines.add(self)
 
     def close(self) -> None:
         """Wipes its buffers and frees its devices."""
-        with self._turn(closing=True):
+        with self._lock:
             if not self._closed:
-                self._closed = True
-                self._release()
+                self._in_turn(self._release)
 
     def __enter__(self: AnyEngine) -> AnyEngine:
         return self
@@ -138,17 +122,34 @@ class Engine(ABC):
     def keygen(self, scheme: str, count: int | None = None) -> KeyPair | list[KeyPair]:
         """A key pair, or with `count` a list of them."""
         scheme = text("scheme", scheme)
-        _warn_if_research_grade(scheme, stacklevel=3)
         wanted = 1 if count is None else integer("count", count)
-        columns, _ = self._call(Batch(scheme, "keygen", wanted))
-        pairs = [KeyPair(*map(Key._wrap, pair)) for pair in zip(*columns, strict=True)]
-        return pairs[0] if count is None else pairs
+        if wanted > _SURELY_FIT:
+            _require_memory(KEYGEN, scheme, wanted)
+        publics, secrets = self._in_turn(self._run_batch, KEYGEN, scheme, wanted, (), None, 0)
+        wrap = Key._wrap
+        if count is None:
+            return tuple.__new__(KeyPair, (wrap(publics[0]), wrap(secrets[0])))
+        return list(map(KeyPair, map(wrap, publics), map(wrap, secrets)))
 
     def sign(
-        self, key: Keys, messages: Iterable[BytesLike], *, context: BytesLike = b""
+        self,
+        key: Keys,
+        messages: Iterable[BytesLike],
+        *,
+        context: Contexts = _NO_CONTEXT,
+        pre_hash: str | None = None,
+        external_mu: bool = False,
+        deterministic: bool = False,
     ) -> list[bytes]:
         """A raw signature for each message, under one secret key or a key each."""
-        return self._run("sign", key, context=context, messages=messages)[0][0]
+        columns: tuple[Column, ...] = (
+            _native.as_column(messages) or byte_strings("messages", messages),
+        )
+        chosen = None
+        if context is not _NO_CONTEXT or pre_hash is not None or external_mu or deterministic:
+            columns, chosen = _in_form(columns, context, pre_hash, external_mu, deterministic)
+        signatures: list[bytes] = self._run(SIGN, key, len(columns[0]), columns, chosen)[0]
+        return signatures
 
     def verify(
         self,
@@ -156,29 +157,42 @@ class Engine(ABC):
         messages: Iterable[BytesLike],
         signatures: Iterable[BytesLike],
         *,
-        context: BytesLike = b"",
+        context: Contexts = _NO_CONTEXT,
+        pre_hash: str | None = None,
+        external_mu: bool = False,
     ) -> NDArray[np.bool_]:
         """A verdict for each signature. Unlike a list, the array is never true by mistake."""
-        _, valid = self._run(
-            "verify", key, context=context, messages=messages, signatures=signatures
+        columns: tuple[Column, ...] = (
+            _native.as_column(messages) or byte_strings("messages", messages),
+            _native.as_column(signatures) or byte_strings("signatures", signatures),
         )
-        return np.frombuffer(bytearray(valid), np.bool_)
+        count, chosen = len(columns[0]), None
+        if len(columns[1]) != count:
+            raise _uneven(count, len(columns[1]), "signatures")
+        if context is not _NO_CONTEXT or pre_hash is not None or external_mu:
+            columns, chosen = _in_form(columns, context, pre_hash, external_mu, False)
+        return np.frombuffer(self._run(VERIFY, key, count, columns, chosen), np.bool_)
 
     def encaps(self, key: Keys, count: int | None = None) -> Encapsulations:
         """`count` encapsulations to one key (1 by default), or one to each of several keys."""
-        if count is not None:
-            count = integer("count", count)
-        elif isinstance(key, Key):
-            count = 1
-        (ciphertexts, secrets), _ = self._run("encaps", key, count)
-        return Encapsulations(ciphertexts, list(map(Secret, secrets)))
+        count = None if count is None else integer("count", count)
+        ciphertexts, secrets = self._run(ENCAPS, key, count, ())
+        return tuple.__new__(Encapsulations, (ciphertexts, Secrets(map(Secret, secrets))))
 
-    def decaps(self, key: Keys, ciphertexts: Iterable[BytesLike]) -> list[Secret]:
+    def decaps(self, key: Keys, ciphertexts: Iterable[BytesLike]) -> Secrets:
         """The shared secrets. An altered ciphertext gives an unrelated secret, not an error."""
-        return list(map(Secret, self._run("decaps", key, ciphertexts=ciphertexts)[0][0]))
+        column = _native.as_column(ciphertexts) or byte_strings("ciphertexts", ciphertexts)
+        return Secrets(map(Secret, self._run(DECAPS, key, len(column), (column,))[0]))
 
-    @abstractmethod
-    def _execute(self, batch: Batch) -> Results: ...
+    def encrypt(self, key: Keys, messages: Iterable[BytesLike]) -> list[bytes]:
+        """The papers' raw one-block encryption, for study. To protect data, use `encrypt_file`."""
+        column = byte_strings("messages", messages)
+        return list(self._run(ENCRYPT, key, len(column), (column,))[0])
+
+    def decrypt(self, key: Keys, ciphertexts: Iterable[BytesLike]) -> Secrets:
+        """Raw blocks. About one in a hundred is wrong, and chosen ciphertexts reveal the key."""
+        column = byte_strings("ciphertexts", ciphertexts)
+        return Secrets(map(Secret, self._run(DECRYPT, key, len(column), (column,))[0]))
 
     def _after_fork(self) -> None:
         """The thread whose turn it was is not in the child. The session itself drops its seed."""
@@ -186,81 +200,41 @@ class Engine(ABC):
         self._in_call = False
 
     def _release(self) -> None:
+        self._closed = True
         self._session.close()
 
-    @contextmanager
-    def _turn(self, *, closing: bool = False) -> Iterator[None]:
+    def _in_turn(self, work: Callable[..., Result], *arguments: Any) -> Result:
         with self._lock:
             if self._in_call:
                 raise RuntimeError(f"a signal handler cannot use {self!r} in the midst of a call")
-            if self._closed and not closing:
+            if self._closed:
                 raise ValueError(f"{self!r} is closed")
             try:
                 self._in_call = True
-                yield
-            except ValueError as error:
-                if type(error) is ValueError:
-                    error.args = (_options_as_arguments(str(error)),)
-                raise
+                return work(*arguments)
             finally:
                 self._in_call = False
 
-    def _take_numbers(self, count: int) -> int:
-        """The first of them. They stay taken if the call fails, however far it got."""
-        first = self._next_number
-        self._next_number += count
-        return first
-
-    def _stream(self, request: dict[str, Any]) -> tuple[_native.Stream, int]:
-        """The next stream of samples, and its number."""
-        stream = _native.Stream(self._session, self._next_number, **request)
-        if stream.notice:
-            warnings.warn(stream.notice, stacklevel=3)
-        return stream, self._take_numbers(1)
-
-    def _call(self, batch: Batch) -> Results:
-        needed = batch.count * _native.result_bytes(batch.scheme, batch.op)
-        if needed > os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"):
-            raise MemoryError(
-                f"the results of {batch.count:,} items need {needed / 2**30:,.0f} GiB, "
-                "more than this machine has; make several calls"
-            )
-        with self._turn():
-            number = self._take_numbers(batch.count if _native.needs_coins(batch.op) else 0)
-            return self._execute(replace(batch, number=number))
-
     def _run(
         self,
-        op: str,
+        op: int,
         key: Keys,
-        count: int | None = None,
-        context: BytesLike = b"",
-        **inputs: Iterable[BytesLike],
-    ) -> Results:
-        columns: dict[str, Column] = {
-            name: byte_strings(name, values) for name, values in inputs.items()
-        }
-        keys = (key._handle,) if isinstance(key, Key) else _key_each(op, key)
-        shared = keys[0] if isinstance(key, Key) else None
-        if shared is None:
-            columns["keys"] = keys
-        lengths = {name: len(column) for name, column in columns.items()}
-        if count is not None:
-            lengths["encapsulations"] = count
-        count, *others = set(lengths.values())
-        if others:
-            found = ", ".join(f"{length} {name}" for name, length in lengths.items())
-            raise ValueError(f"there are {found}; give the same number of each")
-        if not keys:
-            return [[], []], b""
-        context = byte_string("context", context)
-        _warn_if_research_grade(keys[0].scheme, stacklevel=4)
-        return self._call(Batch(keys[0].scheme, op, count, shared, context, (*columns.values(),)))
-
-
-def _warn_if_research_grade(scheme: str, stacklevel: int) -> None:
-    if caution := _native.caution(scheme):
-        warnings.warn(caution, stacklevel=stacklevel)
+        count: int | None,
+        columns: tuple[Column, ...],
+        chosen: Form | None = None,
+    ) -> Any:
+        keys: NativeKeys
+        if isinstance(key, Key):
+            keys = key._handle
+            count = 1 if count is None else count
+        else:
+            keys = _key_each(key)
+            count = len(keys) if count is None else count
+            if count != len(keys):
+                raise ValueError(f"there are {count} items, {len(keys)} keys; give one for each")
+        if count > _SURELY_FIT:
+            _require_memory(op, scheme_of(keys), count)
+        return self._in_turn(self._run_batch, op, keys, count, columns, chosen, 0)
 
 
 _engines: weakref.WeakSet[Engine] = weakref.WeakSet()
@@ -274,25 +248,44 @@ def _in_forked_child() -> None:
 os.register_at_fork(after_in_child=_in_forked_child)
 
 
-def _key_each(op: str, keys: Iterable[Key]) -> tuple[_native.Key, ...]:
+def _key_each(keys: Iterable[Key]) -> tuple[_native.Key, ...]:
     if isinstance(keys, KeyPair):
         raise TypeError("give the pair's public_key or its secret_key, not the pair")
     listed = list(keys) if isinstance(keys, Iterable) else [keys]
     if not all(isinstance(key, Key) for key in listed):
         raise TypeError("key must be a Key or a list of them; see Key.load and Key.from_raw")
-    kind = "secret" if op in ("sign", "decaps") else "public"
-    scheme = listed[0].scheme if listed else ""
-    for index, key in enumerate(listed):
-        if key.scheme != scheme or key.is_secret != (kind == "secret"):
-            raise ValueError(f"key {index} is {key!r}; this batch needs {scheme} {kind} keys")
     return tuple(key._handle for key in listed)
 
 
-def _options_as_arguments(message: str) -> str:
-    """The library's messages name the command's options."""
+def scheme_of(keys: NativeKeys) -> str:
+    if isinstance(keys, str):
+        return keys
+    return (keys[0] if isinstance(keys, tuple) else keys).scheme
 
-    def argument(option: re.Match[str]) -> str:
-        name = option[1].replace("-", "_")
-        return f"an array for {name[:-1]}" if name in ("sigmas", "centers") else name
 
-    return re.sub(r"(?<!\S)--([a-z][a-z-]*)", argument, message).replace(" no an ", " no ")
+def _require_memory(op: int, scheme: str, count: int) -> None:
+    needed = count * _native.result_bytes(scheme, op)
+    if needed > os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"):
+        raise MemoryError(
+            f"the results of {count:,} items need {needed / 2**30:,.0f} GiB, "
+            "more than this machine has; make several calls"
+        )
+
+
+def _uneven(messages: int, others: int, name: str) -> ValueError:
+    return ValueError(f"there are {messages} messages, {others} {name}; give one for each")
+
+
+def _in_form(
+    columns: tuple[Column, ...],
+    context: Contexts,
+    pre_hash: str | None,
+    external_mu: bool,
+    deterministic: bool,
+) -> tuple[tuple[Column, ...], Form]:
+    """A context for each item is one more column."""
+    if isinstance(context, list | tuple):
+        if len(context) != len(columns[0]):
+            raise _uneven(len(columns[0]), len(context), "contexts")
+        columns, context = (*columns, byte_strings("context", context)), b""
+    return columns, form(context, pre_hash, external_mu, deterministic)

@@ -1,53 +1,12 @@
-"""Keys, and bytes that do not show themselves."""
+"""Keys, and signatures as files."""
 
-import errno
-import hmac
 import os
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-import numpy as np
-
 from pqaccel import _native
-from pqaccel._arguments import BytesLike, byte_string, text
-
-
-class Secret(np.bytes_):  # type: ignore[misc]
-    """Bytes whose `repr` and `str` give only their length. Python cannot wipe them.
-
-    numpy takes any other subclass of bytes for a number, and so could not compare them.
-    """
-
-    __slots__ = ()
-
-    def __repr__(self) -> str:
-        return f"<secret of {len(self)} bytes>"
-
-    __str__ = __repr__
-
-    def __eq__(self, other: object) -> bool:
-        """In constant time."""
-        if not isinstance(other, bytes | bytearray):
-            return NotImplemented
-        return hmac.compare_digest(self, other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other if isinstance(other, bytes | bytearray) else NotImplemented
-
-    __hash__ = bytes.__hash__
-
-    def __bool__(self) -> bool:
-        return len(self) != 0
-
-    def __reduce__(self) -> tuple[type["Secret"], tuple[bytes]]:
-        """numpy's own would drop the type, and any zeros at the end."""
-        return Secret, (bytes(self),)
-
-    def __int__(self) -> NoReturn:
-        """The usual error would quote the secret."""
-        raise TypeError('for an array of numbers, use np.frombuffer(b"".join(secrets), np.uint8)')
-
-    __float__ = __int__
+from pqaccel._arguments import BytesLike, byte_string, new_path, text
+from pqaccel._secret import Secret
 
 
 def _passphrase_bytes(passphrase: str | BytesLike | None) -> bytes | None:
@@ -81,7 +40,9 @@ class Key:
         with Path(path).open("rb") as file:
             contents = file.read(_native.max_key_file_bytes + 1)
         return cls._wrap(
-            _native.Key.parse(contents, os.fsencode(path), _passphrase_bytes(passphrase))
+            _native.Key.parse(
+                contents, _native.printable(os.fsencode(path)), _passphrase_bytes(passphrase)
+            )
         )
 
     @classmethod
@@ -91,7 +52,7 @@ class Key:
         """The key in a key file's contents."""
         data = contents.encode(errors="replace") if isinstance(contents, str) else contents
         return cls._wrap(
-            _native.Key.parse(byte_string("a key", data), b"the key", _passphrase_bytes(passphrase))
+            _native.Key.parse(byte_string("a key", data), "the key", _passphrase_bytes(passphrase))
         )
 
     @classmethod
@@ -117,6 +78,14 @@ class Key:
         """What `from_raw` takes. For a secret key it is a `Secret`."""
         return self._guarded(self._handle.raw())
 
+    def expanded(self) -> Secret:
+        """The standard's expanded form of a secret key of ML-KEM or ML-DSA."""
+        return Secret(self._handle.expanded())
+
+    def convert(self, scheme: str) -> "Key":
+        """The same key, from a KEM for its raw scheme. There is no way back."""
+        return self._wrap(self._handle.convert(text("scheme", scheme)))
+
     def serialize(self, *, passphrase: str | BytesLike | None = None) -> bytes:
         """The contents of its key file. For a secret key they are a `Secret`."""
         return self._guarded(self._handle.serialize(_passphrase_bytes(passphrase)))
@@ -129,13 +98,7 @@ class Key:
         passphrase: str | BytesLike | None = None,
     ) -> None:
         """Writes its key file, whole or not at all; a secret key's has mode 0600."""
-        if "\0" in os.fspath(path):
-            raise ValueError("the path has a null character")
-        if not overwrite and os.path.lexists(path):
-            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), os.fspath(path))
-        self._handle.save(
-            os.fsencode(Path(path).absolute()), bool(overwrite), _passphrase_bytes(passphrase)
-        )
+        self._handle.save(new_path(path, overwrite), bool(overwrite), _passphrase_bytes(passphrase))
 
     def _guarded(self, data: bytes) -> bytes:
         return Secret(data) if self.is_secret else data
@@ -159,3 +122,13 @@ class KeyPair(NamedTuple):
 
     public_key: Key
     secret_key: Key
+
+
+def serialize_signature(scheme: str, signature: BytesLike) -> bytes:
+    """A raw signature as the contents of the command's .sig file."""
+    return _native.serialize_signature(text("scheme", scheme), byte_string("signature", signature))
+
+
+def parse_signature(scheme: str, contents: BytesLike) -> bytes:
+    """The raw signature in a .sig file's contents."""
+    return _native.parse_signature(text("scheme", scheme), byte_string("contents", contents))

@@ -10,8 +10,7 @@ from typing import Any
 from distributed import Client, Future
 from tqdm import tqdm
 
-from pqaccel._engine import Batch
-from pqaccel._worker import Blocks, Call, Outcome, perform
+from pqaccel._worker import Batch, Blocks, Call, Outcome, perform
 
 # Dask cannot stop a task that runs, so this is also how long workers go on after Ctrl-C.
 TASK_SECONDS = 0.5

@@ -5,34 +5,58 @@ Dask prints the arguments of a task that fails, so nothing that travels has a `r
 
 import asyncio
 import atexit
+import logging
 import os
 import pickle
 import re
 import threading
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from distributed import get_worker
 
 from pqaccel import _native
-from pqaccel._engine import Batch, Options
+from pqaccel._arguments import Distribution, Form
+from pqaccel._engine import Column, NativeKeys, Options
+from pqaccel._errors import DeviceError
 from pqaccel._network import addresses_of, require_private
+
+
+@dataclass(frozen=True, repr=False)
+class Batch:
+    """A call's items, or `count` of them from `first`. Its item 0 has the number `number`."""
+
+    op: int
+    keys: NativeKeys
+    count: int
+    columns: tuple[Column, ...]
+    form: Form | None
+    number: int
+    first: int = 0
+
+    def part(self, first: int, count: int) -> "Batch":
+        keys = self.keys[first : first + count] if isinstance(self.keys, tuple) else self.keys
+        columns = tuple(column[first : first + count] for column in self.columns)
+        return replace(self, keys=keys, first=first, count=count, columns=columns)
+
+    def run(self, session: _native.Session) -> Any:
+        return session.run(self.op, self.keys, self.count, self.columns, self.form, self.first)
 
 
 @dataclass(frozen=True, repr=False)
 class Blocks:
     """`count` blocks of a stream from `first`, of which at most `limit` samples are counted."""
 
-    request: dict[str, Any]
+    request: Distribution
     number: int
     first: int
     count: int
     limit: int
 
     def run(self, session: _native.Session) -> tuple[bytes, bytes]:
-        stream = _native.Stream(session, self.number, **self.request)
-        return session.histogram(stream, self.first, self.count, self.limit)
+        stream = session.samples(*self.request, False, False, None, None)
+        return stream.histogram(self.first, self.count, self.limit)
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,18 +106,19 @@ def perform(call: Call, piece: Batch | Blocks) -> Outcome:
     with _lock:
         try:
             session = _session_for(call)
-            session.set_seed(call.seed)
+            session.resume(call.seed, piece.number)
             try:
                 start = time.monotonic()
                 value = piece.run(session)
                 return Outcome.of(call, value, time.monotonic() - start)
             finally:
-                session.set_seed(None)
-        except _native.DeviceError as error:
+                session.resume(None, 0)
+        except DeviceError as error:
             _close()
-            return Outcome(error=_native.DeviceError(f"{_place()}: {error}"))
+            error.args = (f"{_place()}: {error}",)
+            return Outcome(error=error.with_traceback(None))
         except ValueError as error:
-            return Outcome(error=ValueError(str(error)))
+            return Outcome(error=error.with_traceback(None))
 
 
 async def release(owner: str) -> None:
@@ -120,7 +145,7 @@ def _session_for(call: Call) -> _native.Session:
     options = call.options if on_cpu else call.options._replace(devices=_devices())
     if options not in _sessions:
         _close()
-        _sessions[options] = _native.Session(*options)
+        _sessions[options] = _native.Session(*options, logging.getLogger("pqaccel").warning, False)
     _last_owner = call.owner
     return _sessions[options]
 

@@ -12,15 +12,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pqaccel import _native
-from pqaccel._arguments import BytesLike, byte_string, distribution, integer
-from pqaccel._engine import Batch, Engine, Results
+from pqaccel._accelerator import Accelerator
+from pqaccel._arguments import (
+    BytesLike,
+    Distribution,
+    Form,
+    byte_string,
+    distribution,
+    integer,
+    warn,
+)
+from pqaccel._engine import KEYGEN, VERIFY, Column, Engine, NativeKeys, scheme_of
 from pqaccel._network import cluster_addresses, require_private
 
 try:
     from distributed import Client
 
     from pqaccel._tasks import Tasks
-    from pqaccel._worker import Blocks, Call, release
+    from pqaccel._worker import Batch, Blocks, Call, release
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         f"pqaccel.cluster needs the dask extra, and {error.name} is missing. pqaccel is not on "
@@ -83,13 +92,17 @@ class Cluster(Engine):
         It equals `np.unique(accelerator.sample(count, ...), return_counts=True)`.
         """
         count = integer("count", count, most=2**60)
-        request = distribution(
-            sampler, prng, precision, eta, sigma=sigma, center=center, sigma_min=sigma_min
-        )
+        request = distribution(sampler, prng, sigma, center, sigma_min, precision, eta)
+        return self._in_turn(self._count, request, count)
+
+    def _count(
+        self, request: Distribution, count: int
+    ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         tally = _Tally()
         seeded = self._seed is not None  # the same seed may make keys
-        with self._turn(), self._tasks(_LEAST_BLOCKS, count, "samples", secret=seeded) as tasks:
-            stream, number = self._stream(request)
+        with self._tasks(_LEAST_BLOCKS, count, "samples", secret=seeded) as tasks:
+            number = self._session.take_numbers(0)  # which the stream is about to take
+            stream = self._session.samples(*request, False, False, None, None)
             block_yield, next_block, merged_blocks = stream.block_yield, 0, 0
             while missing := count - tally.total:
                 end = merged_blocks + math.ceil(missing / block_yield)
@@ -109,13 +122,28 @@ class Cluster(Engine):
                 tasks.bar.update(tally.total - tasks.bar.n)
         return tally.histogram()
 
-    def _execute(self, batch: Batch) -> Results:
-        parts: list[Results] = []
-        secret = batch.op != "verify" or (batch.key is not None and batch.key.is_secret)
+    def _run_batch(
+        self,
+        op: int,
+        keys: NativeKeys,
+        count: int,
+        columns: tuple[Column, ...],
+        form: Form | None,
+        first: int,
+    ) -> Any:
+        if not count:  # it may still be refused
+            with Accelerator("cpu") as local:
+                return local._run_batch(op, keys, count, columns, form, first)
+        number = self._session.take_numbers(count if _native.needs_coins(op) else 0)
+        if caution := _native.caution(scheme_of(keys)):
+            warn(caution)
+        batch, parts = Batch(op, keys, count, columns, form, number), []
+        each = () if isinstance(keys, str) else keys if isinstance(keys, tuple) else (keys,)
+        for index, key in enumerate(each):  # a worker sees only its own
+            if key.scheme != each[0].scheme:
+                raise ValueError(f"key {index}: it is of {key.scheme}, not {each[0].scheme}")
+        secret = op != VERIFY or any(key.is_secret for key in each)
         with self._tasks(_LEAST_ITEMS, batch.count, "items", secret=secret) as tasks:
-            if not batch.count:
-                tasks.submit(batch)  # it may still be refused
-            first = 0
             while tasks or first < batch.count:
                 while first < batch.count and tasks.have_room():
                     count = _items_that_fit(batch, first, tasks.share(batch.count - first))
@@ -124,11 +152,9 @@ class Cluster(Engine):
                 piece, results = tasks.next()
                 parts.append(results)
                 tasks.bar.update(piece.count)
-        outputs, verdicts = zip(*parts, strict=True)
-        columns: list[list[Any]] = [
-            [value for part in column for value in part] for column in zip(*outputs, strict=True)
-        ]
-        return columns, b"".join(verdicts)
+        if op == VERIFY:
+            return bytearray().join(parts)
+        return [[value for part in output for value in part] for output in zip(*parts, strict=True)]
 
     def _tasks(self, least: int, total: int, unit: str, *, secret: bool) -> Tasks:
         if self._forked:
@@ -156,13 +182,13 @@ class Cluster(Engine):
 
 def _items_that_fit(batch: Batch, first: int, wanted: int) -> int:
     """How many of those wanted from `first` fit in a task. One always does."""
-    item_bytes = _native.result_bytes(batch.scheme, batch.op)
-    if any(isinstance(column[0], _native.Key) for column in batch.columns):
-        item_bytes += _native.result_bytes(batch.scheme, "keygen")  # more than its key takes
+    item_bytes = _native.result_bytes(scheme_of(batch.keys), batch.op)
+    if isinstance(batch.keys, tuple):
+        item_bytes += _native.result_bytes(scheme_of(batch.keys), KEYGEN)  # more than a key takes
     count = min(wanted, batch.count - first, math.ceil(_PIECE_BYTES / item_bytes))
     sizes = np.full(count, item_bytes)
     for column in batch.part(first, count).columns:
-        sizes += [len(value) if isinstance(value, bytes) else 0 for value in column]
+        sizes += [len(value) for value in column]
     return max(1, int(np.searchsorted(sizes.cumsum(), _PIECE_BYTES)))
 
 

@@ -29,6 +29,12 @@ FOREIGN = {
     "hls_tests": ("kernels/", "host/model/", "host/base/"),
 }
 
+# The command and the Python module use the library through its public headers, and have only the
+# plumbing besides. What tests or measures the backends themselves may reach further.
+FRONTS = ("host/cli/", "host/python/", "host/main.cpp")
+PLUMBING = ("host/base/", "host/io/", "host/format/")
+INSPECTORS = tuple(f"host/cli/{name}" for name in ("kat", "selftest", "bench", "devices"))
+
 PROMISED = {
     "hls/stream.hpp": "Stream Beat low_half high_half join_halves write_if bit_length log2_ceil",
     "arith/comba.hpp": "comba_products FixedModulus RuntimeModulus lift",
@@ -49,6 +55,11 @@ def layer_of(path):
 
 def may_include(source, header):
     tree = source.split("/")[0]
+    is_front = source.startswith(FRONTS) and not source.startswith(INSPECTORS)
+    if is_front and not header.startswith(FRONTS + PLUMBING):
+        return False
+    if is_front and header.startswith(INSPECTORS):
+        return False
     if not header.startswith(f"{tree}/"):
         # A test's own kernels, which the driver launches, are kernels.
         is_test_kernel = source.startswith("host/device/tests/") and header.startswith("kernels/")
@@ -82,6 +93,10 @@ def test_each_folder_includes_only_the_layers_below_it():
         ("host/model/lwe/simd/lwe.cpp", "host/model/tesla/tesla.hpp"),
         ("host/model/cpu.cpp", "host/model/tests/block_routines.hpp"),
         ("host/run/backend.cpp", "host/device/device_backend.hpp"),
+        ("host/cli/keygen_command.cpp", "host/scheme/session.hpp"),
+        ("host/cli/keygen_command.cpp", "host/cli/kat/scheme_trials.hpp"),
+        ("host/cli/polymul_command.cpp", "kernels/interface/polymul_layout.hpp"),
+        ("host/python/batches.cpp", "host/api/state.hpp"),
         ("hls_tests/blocks/ntt_test.cpp", "host/scheme/scheme.hpp"),
     ],
 )

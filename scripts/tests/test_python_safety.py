@@ -8,7 +8,9 @@ import sys
 import numpy as np
 import pytest
 
-from pqaccel import Accelerator, DeviceError, Secret, glitch
+from pqaccel import Accelerator, DeviceError, Secret, Secrets, glitch
+
+pytestmark = pytest.mark.filterwarnings("ignore:numpy cannot make an array")
 
 FORKS = """
 import os, signal, threading, numpy as np, pqaccel
@@ -48,11 +50,31 @@ def test_forked_children_repeat_nothing_and_wait_for_no_other_threads_call():
     assert len(set(words)) == len(words) == 8
 
 
-def test_numpy_compares_secrets():
-    ours, same, other = ([Secret(b"hidden\0"), Secret(x)] for x in (b"ab", b"ab", b"ac"))
-    assert np.array_equal(ours, same) and np.array_equal(ours[0], same[0])
+def test_numpy_compares_secrets_whole():
+    ours, same, other = (Secrets(map(Secret, (b"hidden", x))) for x in (b"a\0", b"a\0", b"a"))
+    assert ours == same != other
+    assert np.array_equal(ours, same) and np.array_equal(ours[1], same[1])
     assert not np.array_equal(ours, other) and not np.array_equal(ours[1], other[1])
-    assert np.array_equal(ours, [b"hidden\0", b"ab"])
+    assert np.array_equal(ours[1:], same[1:]) and np.array_equal(list(ours), same)
+    assert np.array_equal(ours, [b"hidden", b"a\0"]) and np.array_equal(b"a\0", ours[1])
+    np.testing.assert_array_equal(ours, same)
+
+
+def test_an_array_of_secrets_shows_none_and_drops_nothing():
+    secrets = Secrets([Secret(b"hidden\0")])
+    array = np.array(secrets)
+    assert array[0] == b"hidden\0" and "hidden" not in f"{array} {array!r}"
+    for mistake in (
+        lambda: np.array(list(secrets)),
+        lambda: np.array(secrets, float),
+        lambda: array.astype(int),
+        lambda: np.testing.assert_array_equal(secrets, Secrets([Secret(b"hidden")])),
+    ):
+        with pytest.raises((TypeError, ValueError, AssertionError)) as caught:
+            mistake()
+        assert "hidden" not in f"{caught.value} {caught.value.__cause__}"
+    with pytest.warns(UserWarning, match="plain list"):
+        np.array_equal(list(secrets), list(secrets))
 
 
 def test_a_secret_stays_whole_and_hidden():

@@ -103,7 +103,7 @@ def test_no_repr_shows_a_secret():
     for secret in (*opened, pair.secret_key.raw(), pair.secret_key.serialize()):
         assert isinstance(secret, Secret)
         assert f"{secret} {secret!r}" == " ".join([f"<secret of {len(secret)} bytes>"] * 2)
-    with pytest.raises(TypeError, match="frombuffer"):
+    with pytest.raises(TypeError, match="frombuffer"), pytest.warns(UserWarning, match="numpy"):
         int(opened[0])
     with pytest.raises(ValueError, match="^this is a key's text, not its path; use Key.parse$"):
         Key.load(pair.secret_key.serialize().decode())
@@ -162,7 +162,11 @@ def test_only_a_research_grade_scheme_warns():
         (lambda a, dsa, kem: a.sign(dsa[0], [b""]), ValueError, "needs the secret key"),
         (lambda a, dsa, kem: a.sign(dsa, [b"", b""]), TypeError, "not the pair"),
         (lambda a, dsa, kem: a.sign("k.key", [b""]), TypeError, "Key.load"),
-        (lambda a, dsa, kem: a.sign([dsa[1], kem[1]], [b"", b""]), ValueError, "key 1 is"),
+        (
+            lambda a, dsa, kem: a.sign([dsa[1], kem[1]], [b"", b""]),
+            ValueError,
+            "key 1: it is a ml-kem",
+        ),
         (lambda a, dsa, kem: a.sign(kem[1], [b""]), ValueError, "ml-kem-512 cannot sign"),
         (lambda a, dsa, kem: a.sign(dsa[1], [b""], context=bytes(256)), ValueError, "255"),
         (lambda a, dsa, kem: a.verify(dsa[0], [b""], []), ValueError, "1 messages, 0 signatures"),

@@ -101,6 +101,8 @@ def bits_from_ideal(masses, sigma, center):
 @pytest.mark.parametrize(
     ("sampler", "sigma", "center"),
     [
+        ("generic", 1.2, 0.3),
+        ("generic-hidden-sigma", 1.9, 0.5),
         ("generic", 2, 0),
         ("generic", 7.77, -0.3),
         ("generic-hidden-sigma", 2.01, 0.5),
@@ -110,7 +112,7 @@ def bits_from_ideal(masses, sigma, center):
 )
 def test_aimed_trials_are_close_to_ideal(sampler, sigma, center):
     falcon = sampler == "falcon"
-    trial = aimed(sampler, sigma, center, 1.2778 if falcon else 2)
+    trial = aimed(sampler, sigma, center, 1.2778 if falcon else min(sigma, 2))
     tails, n = (constants.FALCON_TAILS, 1) if falcon else (constants.UNIT_TAILS, math.ceil(sigma))
     masses = masses_over_base(trial, tails, n)
     assert bits_from_ideal(masses, sigma, center) > 53

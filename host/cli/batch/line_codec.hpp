@@ -3,8 +3,9 @@
 
 #include <map>
 
+#include "host/base/bytes.hpp"
 #include "host/format/json_object.hpp"
-#include "host/scheme/item.hpp"
+#include "pqaccel/batch.hpp"
 
 namespace pqaccel {
 

@@ -66,7 +66,7 @@ Trial signature_trial(Op op, const JsonCase& test) {
   trial.item[Field::kMessage] = test.hex(is_mu ? "mu" : "message");
   trial.item[Field::kSignature] = test.hex("signature");
   if (!external) {
-    trial.form.input = is_mu ? SignatureForm::Input::kMu : SignatureForm::Input::kInternal;
+    (is_mu ? trial.form.external_mu : trial.form.internal) = true;
     return trial;
   }
   const SecretBytes context = test.hex("context");

@@ -70,7 +70,7 @@ struct WycheproofCase {
     }
     if (!test.has("mu")) return;
     trial.form.context.clear();
-    trial.form.input = SignatureForm::Input::kMu;
+    trial.form.external_mu = true;
     trial.item[Field::kMessage] = test.hex("mu");
     add(trial);
   }

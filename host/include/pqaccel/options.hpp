@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace pqaccel {
@@ -27,8 +28,19 @@ struct Options {
   double timeout_seconds = 0;           // for one launch; 0: a limit that suits the backend
   std::optional<Seed> seed;             // empty, or in a forked copy: randomness from the OS
 
-  // Takes each warning, as one line. If it is empty, they go to standard error.
+  // Takes each warning, as one line, on any thread. If it is empty, they go to standard error.
   std::function<void(const std::string&)> on_warning = {};
+  bool repeat_warnings = false;  // of a scheme or a width at every call, and not only the first
 };
+
+constexpr unsigned kMaxThreads = 1024, kMaxDevice = 255;
+constexpr double kMaxTimeoutSeconds = 1e6;
+
+// In any letter case. An unknown name is an InputError.
+BackendKind backend_named(std::string_view name);
+HostApi api_named(std::string_view name);
+
+// Throws an InputError for options outside those limits, or for a bad PQACCEL_SIMD.
+void check_options(const Options& options);
 
 }  // namespace pqaccel

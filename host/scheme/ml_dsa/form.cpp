@@ -19,8 +19,8 @@ std::string long_context(size_t bytes) {
 }  // namespace
 
 MlDsaForm::MlDsaForm(const SignatureForm& form)
-    : is_mu_(form.input == SignatureForm::Input::kMu), deterministic_(form.deterministic) {
-  if (form.input != SignatureForm::Input::kMessage) {
+    : is_mu_(form.external_mu), deterministic_(form.deterministic) {
+  if (form.external_mu || form.internal) {
     if (form.context.empty() && form.pre_hash.empty()) return;
     throw InputError(join(is_mu_ ? "an external mu" : "a message of the internal form",
                           " already covers the context and any pre-hash; give neither with it"));
@@ -43,6 +43,10 @@ bool MlDsaForm::accepts(Item& item) const {
     return false;
   }
   const size_t bytes = item[Field::kMessage].size();
+  if (header_.empty() && !item[Field::kContext].empty()) {
+    item.error = "an external mu already covers the context; give none with it";
+    return false;
+  }
   if (!is_mu_ || bytes == kMessageDigestBytes) return true;
   item.error = wrong_mu(join(bytes));
   return false;
@@ -51,7 +55,6 @@ bool MlDsaForm::accepts(Item& item) const {
 std::vector<MessageBody> MlDsaForm::bodies(const Items& items,
                                            std::vector<SecretBytes>& storage) const {
   std::vector<MessageBody> result = bodies_of(items);
-  storage.reserve(2 * items.size());
   for (size_t i = 0; i < items.size(); ++i) {
     MessageBody& body = result[i];
     const SecretBytes& context = (*items[i])[Field::kContext];
@@ -72,7 +75,7 @@ void MlDsaForm::digest_message(Executor& executor, ByteView key_digest, Input& i
     item[Field::kMessage] = pre_hash_->digest(input);
   } else {
     SecretBytes prefix = secret_copy(key_digest);
-    append(prefix, header_);
+    append(prefix, item[Field::kContext].empty() ? header_ : header_for(item[Field::kContext]));
     item[Field::kMessage] = hash_stream(executor, kShake256, prefix, input, kMessageDigestBytes);
   }
 }

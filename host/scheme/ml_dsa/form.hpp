@@ -12,6 +12,7 @@ class MlDsaForm {
   // Throws an InputError for choices that do not go together.
   explicit MlDsaForm(const SignatureForm& form);
 
+  ByteView header() const { return header_; }
   bool is_deterministic() const { return deterministic_; }
 
   // Whether the item's message and context suit the form. If not, it sets the item's error.

@@ -39,6 +39,9 @@ class KeyGeneration final : public Operation {
         },
         [&](Item& item, const uint8_t& out) {
           assign(item[Field::kPublicKey], {&out, set_.public_key_bytes});
+          if (item.expanded_key == nullptr) return;
+          assign(*item.expanded_key,
+                 {&out + padded_bytes(set_.public_key_bytes), set_.secret_key_bytes});
         });
   }
 
@@ -66,13 +69,13 @@ class KeyGeneration final : public Operation {
 class Signatures final : public Operation {
  public:
   // `key` is a public or an expanded key, or empty.
-  Signatures(const Scheme& scheme, const MlDsaSet& set, Op op, ByteView key, MlDsaForm form)
+  Signatures(const Scheme& scheme, const MlDsaSet& set, Op op, ByteView key)
       : scheme_(scheme),
         set_(set),
         signs_(op == Op::kSign),
         kind_(*shape_of(op).key),
-        form_(std::move(form)),
-        keygen_(scheme, set) {
+        form_(SignatureForm()),
+        keygen_(static_cast<const KeyGeneration&>(scheme.keyless(Op::kKeygen))) {
     auto launch = signs_ ? model::ml_dsa_sign(set, key) : model::ml_dsa_verify(set, key);
     key_bytes_ = launch.key_bytes;
     const uint64_t polynomials = (signs_ ? 12 : 1) * (set.k + set.l);
@@ -92,6 +95,14 @@ class Signatures final : public Operation {
   }
 
   const Job& main_job() const override { return job_; }
+
+  std::unique_ptr<Operation> in_form(const SignatureForm& form) const override {
+    auto formed = std::make_unique<Signatures>(*this);
+    formed->form_ = MlDsaForm(form);
+    return formed;
+  }
+
+  ByteView key_digest() const override { return key_digest_; }
 
   void apply(Executor& executor, const Items& all) const override {
     // The model can make or check a key as it signs; a kernel needs that done beforehand.
@@ -207,7 +218,7 @@ class Signatures final : public Operation {
   bool signs_;
   Field kind_;
   MlDsaForm form_;
-  KeyGeneration keygen_;
+  const KeyGeneration& keygen_;
   Job job_;
   size_t key_bytes_;        // of a record; 0 with one key
   SecretBytes key_digest_;  // of the one key
@@ -265,18 +276,12 @@ class MlDsaScheme final : public Scheme {
   }
 
   std::unique_ptr<Operation> prepare(Executor& executor, Op op, const RawKey* key) const override {
-    return prepare_form(executor, op, key, {});
-  }
-
-  std::unique_ptr<Operation> prepare_form(Executor& executor, Op op, const RawKey* key,
-                                          const SignatureForm& form) const override {
     if (op == Op::kKeygen) return std::make_unique<KeyGeneration>(*this, set_);
-    MlDsaForm checked_form(form);
     SecretBytes bytes;
     if (key != nullptr) {
       bytes = is_seed(key->bytes) ? expanded_key(executor, key->bytes) : key->bytes;
     }
-    return std::make_unique<Signatures>(*this, set_, op, bytes, std::move(checked_form));
+    return std::make_unique<Signatures>(*this, set_, op, bytes);
   }
 
  private:

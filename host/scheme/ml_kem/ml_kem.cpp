@@ -47,8 +47,10 @@ class KeyGeneration final : public Operation {
 
   void apply(Executor& executor, const Items& items) const override {
     for (Item* item : items) assign((*item)[Field::kSecretKey], item->coins);
-    expand(executor, items,
-           [&](Item& item, ByteView dk) { assign(item[Field::kPublicKey], ek_in(set_, dk)); });
+    expand(executor, items, [&](Item& item, ByteView dk) {
+      assign(item[Field::kPublicKey], ek_in(set_, dk));
+      if (item.expanded_key != nullptr) assign(*item.expanded_key, dk);
+    });
   }
 
   // Calls take(item, dk) with the expansion of each item's secret key, which is a seed.
@@ -138,16 +140,16 @@ class Encapsulation final : public KeyedOperation {
 class Decapsulation final : public KeyedOperation {
  public:
   Decapsulation(const Scheme& scheme, const MlKemSet& set, ByteView dk)
-      : KeyedOperation(scheme, set, Op::kDecaps, dk), keygen_(set) {
+      : KeyedOperation(scheme, set, Op::kDecaps, dk),
+        keygen_(static_cast<const KeyGeneration&>(scheme.keyless(Op::kKeygen))) {
     if (!key_per_item_) return;
     encaps_.emplace(scheme, set, ByteView());
     trying_job_ = job_of(set, Op::kDecaps, model::ml_kem_decaps_trying_keys(set));
   }
 
   void apply(Executor& executor, const Items& items) const override {
-    const Items well_sized =
-        with_length(with_well_sized_keys(items), Field::kCiphertext, set_.mode.ciphertext_bytes(),
-                    join("ciphertext of ", set_.name));
+    const Items well_sized = with_length(with_well_sized_keys(items), Field::kCiphertext,
+                                         set_.mode.ciphertext_bytes(), ciphertext_name_);
     const auto is_expanded = [&](const Item* item) {
       return (*item)[kind_].size() != kKeySeedBytes;
     };
@@ -233,9 +235,10 @@ class Decapsulation final : public KeyedOperation {
         [&](Item& item, const uint8_t& out) { unpack_result(item, out); });
   }
 
-  KeyGeneration keygen_;
+  const KeyGeneration& keygen_;
   std::optional<Encapsulation> encaps_;  // these two try the keys that items bring
   Job trying_job_;
+  std::string ciphertext_name_ = join("ciphertext of ", set_.name);
 };
 
 SchemeInfo info_of(const MlKemSet& set) {
@@ -276,7 +279,8 @@ class MlKemScheme final : public Scheme {
     if (!model::ml_kem_dk_has_its_digest(set_, bytes)) throw InputError(failed_check(set_, kind));
     Item item;
     assign(item[kind], bytes);
-    Decapsulation(*this, set_, {}).with_sound_keys(open_cpu_backend(1)->executor(0), {&item});
+    CpuExecutor executor;
+    static_cast<const Decapsulation&>(keyless(Op::kDecaps)).with_sound_keys(executor, {&item});
     if (!item.error.empty()) throw InputError(item.error);
   }
 

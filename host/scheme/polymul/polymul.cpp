@@ -1,5 +1,6 @@
 #include "host/scheme/polymul/polymul.hpp"
 
+#include "host/base/spelling.hpp"
 #include "host/base/text.hpp"
 #include "host/model/ntt_twiddles.hpp"
 #include "host/model/polymul/polymul.hpp"
@@ -34,8 +35,8 @@ std::string ntt_obstacle(const Ring& ring) {
 
 Job ntt_job(const Ring& ring) {
   if (const std::string obstacle = ntt_obstacle(ring); !obstacle.empty()) {
-    throw InputError(join("the ntt multiplier cannot take the modulus ", ring.q,
-                          " for n = ", ring.n, ": ", obstacle, "; use --multiplier comba"));
+    throw InputError(join("the ntt multiplier cannot take the modulus ", ring.q, " for n = ",
+                          ring.n, ": ", obstacle, "; use ", spelled("--multiplier"), " comba"));
   }
   const layout::NttShared shared = model::ntt_shared(ring.n, ring.q);
   return product_job("ntt", ring, bytes_of(shared), model::dense_product(shared.shape));
@@ -72,7 +73,7 @@ void run_sparse_product(Executor& executor, const ProductBatch& batch, size_t in
     if (first_large(ring, dense) != ring.n) {
       throw InputError(
           join("the sparse multiplier needs an operand with only -1, 0 and 1, but B has ",
-               "another value at degree ", large, "; use --multiplier comba"));
+               "another value at degree ", large, "; use ", spelled("--multiplier"), " comba"));
     }
     std::swap(dense, sparse);
   }

@@ -8,11 +8,14 @@ from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
+from numpy.typing import NDArray
 from scipy.special import ndtri
 
 from pqaccel.glitch.counts import quantiles, residuals
+from pqaccel.glitch.gaussian import Reals
 from pqaccel.glitch.report import Findings, Report, threshold_for
 from pqaccel.glitch.tally import HistogramTally
+from pqaccel.glitch.trapdoor import CENTER_GROUPS, TrapdoorTally
 
 SEEN, IDEAL, FAULT, GOOD = "#4c8dc9", "#222222", "#c8321e", "#1d7a3e"
 MAX_BARS = 160
@@ -31,9 +34,17 @@ STYLE = {
 def draw(tally: HistogramTally, findings: Findings, name: str, file_format: str) -> bytes:
     report = Report(findings)
     with style.context(["default", STYLE]):
+        by_center = tally.center_residuals() if isinstance(tally, TrapdoorTally) else None
         figure = Figure(figsize=(12, 8), dpi=110)
-        (linear, logarithmic), (errors, diagonal) = figure.subplots(2, 2)
-        figure.subplots_adjust(0.075, 0.07, 0.98, 0.84, wspace=0.18, hspace=0.3)
+        grid = figure.add_gridspec(
+            2, 6, left=0.075, bottom=0.07, right=0.98, top=0.84, wspace=0.7, hspace=0.3
+        )
+        linear, logarithmic = figure.add_subplot(grid[0, :3]), figure.add_subplot(grid[0, 3:])
+        width = 3
+        if by_center is not None and len(by_center[0]) > 1:
+            width = 2
+            _by_center(figure.add_subplot(grid[1, 2:4]), *by_center, threshold_for(findings.checks))
+        errors, diagonal = figure.add_subplot(grid[1, :width]), figure.add_subplot(grid[1, -width:])
         _histograms(linear, logarithmic, tally)
         _residuals(errors, tally, threshold_for(findings.checks))
         _quantiles(diagonal, tally, report)
@@ -81,17 +92,30 @@ def _histograms(linear: Axes, logarithmic: Axes, tally: HistogramTally) -> None:
 def _residuals(axes: Axes, tally: HistogramTally, threshold: float) -> None:
     expectation, (center, sigma) = tally.expectation(), tally.scale
     places, errors = center + sigma * expectation.bin_z, residuals(expectation, tally.cells)
-    bound = -float(ndtri(threshold / 2 / len(errors)))
-    axes.axhspan(-bound, bound, color=GOOD, alpha=0.08, lw=0)
-    axes.axhline(0, color=IDEAL, lw=0.8)
-    outside = np.abs(errors) > bound
+    outside = _band(axes, errors, threshold)
     size = float(np.clip(40 / len(errors) ** 0.4, 2, 9))
     axes.plot(places[~outside], errors[~outside], ".", color=SEEN, ms=size, rasterized=True)
     size = size if outside.sum() > 50 else 9
     axes.plot(places[outside], errors[outside], ".", color=FAULT, ms=size, rasterized=True)
+    axes.set_title("Residual of each bin; chance explains the band")
+
+
+def _by_center(axes: Axes, fractions: Reals, errors: Reals, threshold: float) -> None:
+    colors = np.where(_band(axes, errors, threshold), FAULT, SEEN)
+    axes.bar(fractions, errors, 0.9 / CENTER_GROUPS, color=colors)
+    axes.set(
+        title="Residual of the mean, by centre", xlabel="centre's fractional part", xlim=(0, 1)
+    )
+
+
+def _band(axes: Axes, errors: Reals, threshold: float) -> NDArray[np.bool_]:
+    """Shades what chance explains, and tells which residuals lie outside it."""
+    bound = -float(ndtri(threshold / 2 / len(errors)))
+    axes.axhspan(-bound, bound, color=GOOD, alpha=0.08, lw=0)
+    axes.axhline(0, color=IDEAL, lw=0.8)
     reach = 1.15 * max(bound, float(np.abs(errors).max()))
-    axes.set(title="Residual of each bin; chance explains the band", ylim=(-reach, reach))
-    axes.set_ylabel("standard deviations")
+    axes.set(ylabel="standard deviations", ylim=(-reach, reach))
+    return np.abs(errors) > bound
 
 
 def _quantiles(axes: Axes, tally: HistogramTally, report: Report) -> None:

@@ -68,6 +68,12 @@ class TrapdoorTally(OrderedTally):
             for row, weights in zip(sums, (None, terms), strict=True):
                 row += np.bincount(place.astype(np.int64), weights, len(row))
 
+    def center_residuals(self) -> tuple[Reals, Reals]:
+        """For each group with samples: its centres' fractional part, and its mean's residual."""
+        (used,) = np.nonzero(self._by_center[0])
+        sizes, sums = self._by_center[:, used]
+        return ((used + 0.5) / CENTER_GROUPS + 0.5) % 1, sums / np.sqrt(sizes)
+
     def findings(self) -> Findings:
         return replace(super().findings(), sigma=None, center=None)
 
@@ -78,8 +84,7 @@ class TrapdoorTally(OrderedTally):
             raise ValueError(f"sample {number}: {rule}, not {column[at]:.10g}")
 
     def _checks_of_values(self, samples: int) -> list[Check]:
-        sizes, sums = self._by_center[:, self._by_center[0] > 0]
-        means = sums / np.sqrt(sizes)
+        _, means = self.center_residuals()
         sizes, squares = self._by_sigma[:, self._by_sigma[0] > 0]
         widths = ndtri(
             np.maximum(np.minimum(chdtr(sizes, squares), chdtrc(sizes, squares)), 1e-300)

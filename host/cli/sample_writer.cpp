@@ -1,4 +1,4 @@
-#include "host/sampler/writer.hpp"
+#include "host/cli/sample_writer.hpp"
 
 #include <charconv>
 #include <utility>

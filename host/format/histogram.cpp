@@ -1,6 +1,7 @@
-#include "host/sampler/histogram.hpp"
+#include "host/format/histogram.hpp"
 
 #include "host/base/text.hpp"
+#include "pqaccel/bytes.hpp"
 #include "pqaccel/error.hpp"
 
 namespace pqaccel {

@@ -1,4 +1,4 @@
-#include "host/sampler/row_files.hpp"
+#include "host/cli/row_files.hpp"
 
 #include <list>
 

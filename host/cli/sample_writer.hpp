@@ -1,9 +1,9 @@
 // The forms in which samples are written (docs/samplers.md).
 #pragma once
 
+#include "host/format/histogram.hpp"
 #include "host/io/output.hpp"
-#include "host/sampler/draw.hpp"
-#include "host/sampler/histogram.hpp"
+#include "pqaccel/samples.hpp"
 
 namespace pqaccel {
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "host/sampler/draw.hpp"
+#include <vector>
+
+#include "pqaccel/samples.hpp"
 
 namespace pqaccel {
 

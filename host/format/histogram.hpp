@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "host/sampler/draw.hpp"
+#include "pqaccel/samples.hpp"
 
 namespace pqaccel {
 
