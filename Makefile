@@ -36,7 +36,7 @@ install_in = umask 022 && DESTDIR= cmake --install $(BUILD) --prefix $(call shel
 
 .NOTPARALLEL:
 .PHONY: all run install test test-install test-slow test-sanitized lint format clean help \
-  venv test-tools lint-tools configure emulation-xclbins
+  venv test-tools lint-tools configure
 
 all: configure ## Build the program, its Python side and its emulation xclbins
 	@$(call build_in,$(BUILD)) all
@@ -55,7 +55,7 @@ install: all ## Install the program, libraries, headers and Python side: PREFIX=
 	@$(call install_in,$(python_destination)/pqaccel) --component python
 	@$(call install_in,$(destination))
 
-test: test-tools configure ## Build and run the tests
+test: test-tools configure ## Build and run the tests: OPENSSL=
 	@$(call build_in,$(BUILD)) all tests
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 	$(PYTHON) -m pytest -q -n $(JOBS)
@@ -92,9 +92,6 @@ clean: ## Remove all that was built
 help: ## List these targets
 	@sed -nE 's/^([a-z-]+):.*## (.*)/\1\t\2/p' $(MAKEFILE_LIST) | \
 	  awk -F '\t' '{ printf "make %-15s %s\n", $$1, $$2 }'
-
-emulation-xclbins: configure
-	@$(call build_in,$(BUILD)) pqaccel_xclbins
 
 configure: $(STAMPS)/configure
 venv: $(STAMPS)/build

@@ -31,7 +31,7 @@ set_target_properties(pqaccel_kernel_sim PROPERTIES EXPORT_NAME kernels)
 install(TARGETS pqaccel_kernel_sim EXPORT pqaccel ARCHIVE DESTINATION lib
         INCLUDES DESTINATION ${hls_root})
 install(DIRECTORY kernels ${PROJECT_BINARY_DIR}/generated DESTINATION ${hls_root}
-        FILES_MATCHING PATTERN *.hpp)
+        FILES_MATCHING PATTERN *.hpp REGEX "/kernels/scheme/.*\\.cpp$")
 
 install(EXPORT pqaccel NAMESPACE pqaccel:: DESTINATION lib/cmake/pqaccel FILE pqaccel-targets.cmake)
 write_basic_package_version_file(pqaccel-config-version.cmake COMPATIBILITY SameMajorVersion)

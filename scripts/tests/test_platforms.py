@@ -92,7 +92,7 @@ def test_a_bad_row_is_named(catalog_with, old, new, message):
 def test_every_image_fits_every_card(name):
     card = load_card(name)
     for family in families(card.kernels):
-        units = place(card, family)
+        units = place(card, family, card.image(family))
         assert_fits(card, units)
         if card.memory.kind == "HBM":
             assert len({unit.bank for unit in units}) == len(units)
@@ -146,14 +146,15 @@ def test_a_bad_card_is_named(card_from, old, new, message):
 
 
 def test_too_many_units_for_the_ports(card_from):
+    card = card_from(U55C + '"sha[3]" = { units = 31 }\n')
     with pytest.raises(ValueError, match="memory ports.*mine has 32"):
-        place(card_from(U55C + '"sha[3]" = { units = 31 }\n'), "tesla")
+        place(card, "tesla", card.image("tesla"))
 
 
 def test_a_unit_must_fit_one_slr_however_empty_the_card(card_from):
     card = card_from(U55C + '"*" = { lanes = 1 }\n"comb?" = { lanes = 2048 }\n')
     with pytest.raises(ValueError, match="does not fit mine: with comba at 2048 lanes.*70%"):
-        place(card, "tesla")
+        place(card, "tesla", card.image("tesla"))
 
 
 @settings(derandomize=True, deadline=None, max_examples=50)
@@ -166,7 +167,7 @@ def test_a_placement_never_overfills(name, data):
     }
     card = replace(card, kernels=kernels)
     try:
-        units = place(card, "tesla")
+        units = place(card, "tesla", card.image("tesla"))
     except ValueError as error:
         assert "does not fit" in str(error)
     else:

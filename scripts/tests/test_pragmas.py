@@ -160,6 +160,10 @@ def test_a_schemes_kernels_have_no_fault(check_kernel, scheme):
     assert [str(fault) for fault in check_kernel(scheme)] == []
 
 
+def test_a_top_with_stream_ports_has_no_fault(check_kernel):
+    assert [str(fault) for fault in check_kernel("ml_kem", "-DPQ_AXIS")] == []
+
+
 def test_a_slip_deep_in_a_real_header_is_found(check_kernel, tmp_path):
     header = "kernels/hls/memories.hpp"
     (tmp_path / header).parent.mkdir(parents=True)

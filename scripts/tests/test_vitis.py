@@ -138,7 +138,7 @@ SMALL_SLR = "Per SLR\n SLR0:\n LUTs: 9000\n SLR1:\n LUTs: 9000\n SLR2:\n LUTs: 9
         ((*HW, "--platform", "u99"), [], "", "no platform 'u99'; platforms/ has"),
         ((*HW, "--image", "rsa"), [], "", "no image 'rsa'"),
         ((*HW, "--target", "fpga"), [], "", "must be sw_emu, hw_emu or hw"),
-        (("csynth",), [], "", "give KERNEL=, one of sha3"),
+        (("csynth",), [], "", "give KERNEL=, one of "),
         (("csynth", "--kernel", "rsa"), [], "", "no kernel 'rsa'"),
         (("csim", "--kernel", "sha3"), TOOLS, "", "vitis-run or vitis_hls is not on the PATH"),
     ],
@@ -180,7 +180,7 @@ def test_hls_runs_under_either_tool(flow, tools, build, missing, call, action, c
     assert run == commands.split()
     for line in ("set_top ring_tesla_ii_sign_v1", "set_part xcu50-fsvh2104-2-e", "-period 3.333"):
         assert line + "\n" in log
-    assert ("tesla_sign_bench.cpp" in log) == (action != "csynth")
+    assert ("tesla/sign_bench.cpp" in log) == (action != "csynth")
 
 
 @needs_tcl
@@ -210,7 +210,7 @@ def test_make_passes_its_variables_as_text(tools, build):
     assert "v++ is not on the PATH" in make("xclbin", "TARGET=hw", f"BUILD={build}").stderr
     odd = make("csynth", "KERNEL=it's $HOME; `x`", "DRY_RUN=1", f"BUILD={build}")
     assert "it's $HOME; `x`" in odd.stderr
-    assert "pqaccel_xclbins" in make("xclbin", "DRY_RUN=1", f"BUILD={build}").stdout
+    assert "pqaccel_xclbin_tesla" in make("xclbin", "DRY_RUN=1", f"BUILD={build}").stdout
     assert "holds no" in make("report", f"REPORTS={tools.folder}", f"BUILD={build}").stderr
     assert not build.exists()
 

@@ -97,7 +97,7 @@ def test_a_built_image_has_the_units_and_banks_that_the_card_would(built, read_w
     card = load_card()
     assert read_with_xrt(built) == [
         unit_line(unit.kernel.top, unit.name, unit.bank, card.memory.bank_kib)
-        for unit in place(card, built.stem)
+        for unit in place(card, built.stem, card.image(built.stem))
     ]
 
 

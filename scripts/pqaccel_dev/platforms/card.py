@@ -49,9 +49,10 @@ class Card:
         return [kernel for kernel in self.kernels.values() if kernel.belongs_to(family)]
 
     def kernel(self, name: str) -> Kernel:
-        for kernel in self.kernels.values():
-            if name.lower().replace("-", "_") in (kernel.name, kernel.top):
-                return kernel
+        for general in self.kernels.values():
+            for kernel in (general, *general.for_one_level()):
+                if name.lower().replace("-", "_") in (kernel.name, kernel.top):
+                    return kernel
         raise ValueError(f"there is no kernel {name!r}; the kernels are {', '.join(self.kernels)}")
 
 

@@ -36,6 +36,7 @@ class Kernel:
     lanes: int
     units: int
     area_terms: Mapping[str, tuple[float, float]]
+    levels: tuple[int, ...]  # the parameter sets, if it serves several
 
     @property
     def top(self) -> str:
@@ -66,6 +67,24 @@ class Kernel:
         """The estimate for one compute unit."""
         base, per_lane = self.area_terms.get(resource, (0, 0))
         return base + per_lane * self.lanes
+
+    def for_one_level(self) -> "Iterator[Kernel]":
+        """ml_dsa_sign gives ml_dsa_65_sign and the others, which serve that set alone."""
+        scheme = self.source.parent.name
+        for level in self.levels:
+            yield replace(
+                self,
+                name=self.name.replace(scheme, f"{scheme}_{level}", 1),
+                own_defines={**self.own_defines, "PQ_LEVEL": str(level)},
+                levels=(),
+            )
+
+    def runs(self, other: "Kernel", design: str) -> bool:
+        """Whether this does that design, whose kernel is `other`, in the same cycles."""
+        own = dict(self.own_defines)
+        level = own.pop("PQ_LEVEL", None)
+        is_same = (self.source, self.lanes, own) == (other.source, other.lanes, other.own_defines)
+        return is_same and (level is None or level in design.split("-"))
 
     def belongs_to(self, family: str) -> bool:
         return family in self.families or EVERY_FAMILY in self.families
@@ -112,7 +131,7 @@ def _fill(row: Table, template: str, values: Mapping[str, str]) -> str:
 
 
 def _expand(name: str, row: Table) -> Iterator[Kernel]:
-    row.allow("sets", "families", "source", "defines", "lanes", "units", "area")
+    row.allow("sets", "families", "source", "defines", "lanes", "levels", "units", "area")
     families = row.get("families", list)
     if not families or not all(re.fullmatch(r"[a-z][a-z0-9_]*|\*", str(x)) for x in families):
         row.fail('`families` must list lower-case names, or "*" for every family')
@@ -128,6 +147,7 @@ def _expand(name: str, row: Table) -> Iterator[Kernel]:
             lanes=row.integer("lanes", most=MAX_LANES),
             units=row.integer("units", most=MAX_UNITS),
             area_terms=read_area(row.table("area")),
+            levels=tuple(row.get("levels", list, [])),
         )
 
 

@@ -18,26 +18,26 @@ class Unit:
     bank: int
 
 
-def _share(card: Card, slr: int, kernels: Sequence[Kernel], resource: str) -> float:
+def share(card: Card, slr: int, kernels: Sequence[Kernel], resource: str) -> float:
     needed = sum(kernel.area(resource) for kernel in kernels)
     return needed / max(card.slrs[slr][resource], 1e-9)
 
 
 def _fullness(card: Card, slr: int, kernels: Sequence[Kernel]) -> float:
-    return max(_share(card, slr, kernels, resource) for resource in RESOURCES)
+    return max(share(card, slr, kernels, resource) for resource in RESOURCES)
 
 
-def _choose_slrs(card: Card, family: str, kernels: Sequence[Kernel]) -> list[int]:
+def _choose_slrs(card: Card, image: str, kernels: Sequence[Kernel]) -> list[int]:
     """Takes the largest unit first, and puts it in the SLR that it leaves emptiest."""
     memory = card.memory
     on_ddr = memory.kind == "DDR"
     slrs = range(min(len(card.slrs), memory.banks) if on_ddr else len(card.slrs))
     ports_per_slr = memory.ports // memory.banks if on_ddr else memory.ports
     ports = min(memory.ports, ports_per_slr * len(slrs))
-    advice = f"lower `lanes` or `units` under [kernels] in {card.name}.toml"
+    advice = f"lower `lanes` or `units`, in the choice or under [kernels] in {card.name}.toml"
     if len(kernels) > ports:
         raise ValueError(
-            f"image {family} needs {len(kernels)} memory ports, one per compute unit, "
+            f"image {image} needs {len(kernels)} memory ports, one per compute unit, "
             f"and {card.name} has {ports}; {advice}"
         )
     held: list[list[Kernel]] = [[] for _ in slrs]
@@ -51,10 +51,10 @@ def _choose_slrs(card: Card, family: str, kernels: Sequence[Kernel]) -> list[int
         held[slr].append(kernel)
         chosen[index] = slr
         if fullness > USABLE_SHARE:
-            _, resource = max((_share(card, slr, held[slr], name), name) for name in RESOURCES)
+            _, resource = max((share(card, slr, held[slr], name), name) for name in RESOURCES)
             needed = sum(other.area(resource) for other in held[slr])
             raise ValueError(
-                f"image {family} does not fit {card.name}: with {kernel.name} at {kernel.lanes} "
+                f"image {image} does not fit {card.name}: with {kernel.name} at {kernel.lanes} "
                 f"lanes, the emptiest SLR (SLR{slr}) would need an estimated {needed:,.0f} "
                 f"{resource.upper()}, over {USABLE_SHARE:.0%} of its "
                 f"{card.slrs[slr][resource]:,}; {advice}"
@@ -62,20 +62,11 @@ def _choose_slrs(card: Card, family: str, kernels: Sequence[Kernel]) -> list[int
     return chosen
 
 
-def place(card: Card, family: str) -> list[Unit]:
+def place(card: Card, image: str, kernels: Sequence[Kernel]) -> list[Unit]:
     """On HBM the units take the banks in turn; on DDR each takes its SLR's bank."""
-    named = [(k, f"{k.top}_{i + 1}") for k in card.image(family) for i in range(k.units)]
-    slrs = _choose_slrs(card, family, [kernel for kernel, _ in named])
+    named = [(k, f"{k.top}_{i + 1}") for k in kernels for i in range(k.units)]
+    slrs = _choose_slrs(card, image, [kernel for kernel, _ in named])
     return [
         Unit(kernel, name, slr, slr if card.memory.kind == "DDR" else index % card.memory.banks)
         for index, ((kernel, name), slr) in enumerate(zip(named, slrs, strict=True))
     ]
-
-
-def describe(card: Card, units: Sequence[Unit]) -> list[str]:
-    lines = [f"{len(units)} of {card.memory.ports} memory ports"]
-    for slr in range(len(card.slrs)):
-        held = [unit.kernel for unit in units if unit.slr == slr]
-        shares = (f"{_share(card, slr, held, name):.0%} {name.upper()}" for name in RESOURCES)
-        lines.append(f"SLR{slr}: {len(held)} units, an estimated {', '.join(shares)}")
-    return lines

@@ -36,14 +36,20 @@ def units_that_fit(card: Card, area: Mapping[str, float]) -> tuple[int, str]:
     return min(logic, (min(card.memory.ports - 1, MAX_UNITS), "ports"))
 
 
+def pcie_limit(card: Card, bytes_in: float, bytes_out: float) -> tuple[float, str]:
+    """Items a second. PCIe is taken to carry both directions at once."""
+    return min(
+        (card.to_card_bytes_per_second / max(bytes_in, 1e-9), "PCIe in"),
+        (card.from_card_bytes_per_second / max(bytes_out, 1e-9), "PCIe out"),
+    )
+
+
 def project(
     card: Card, area: Mapping[str, float], cycles: float, bytes_in: float, bytes_out: float
 ) -> Projection:
     """The last three are for one item."""
     units, scarcest = units_that_fit(card, area)
     per_second, bound = min(
-        (units * card.clock_mhz * 1e6 / cycles, scarcest),
-        (card.to_card_bytes_per_second / max(bytes_in, 1e-9), "PCIe in"),
-        (card.from_card_bytes_per_second / max(bytes_out, 1e-9), "PCIe out"),
+        (units * card.clock_mhz * 1e6 / cycles, scarcest), pcie_limit(card, bytes_in, bytes_out)
     )
     return Projection(units, per_second, bound)

@@ -84,7 +84,7 @@ def _run(options: argparse.Namespace) -> int:
     card = load_card(options.platform or DEFAULT_CARD)
     kernels = [card.kernel(name) for name in options.kernel.split()] or [*card.kernels.values()]
     folders: list[str | Path] = [f"-I{ROOT}", f"-I{options.build.resolve()}"]
-    for path in (Path(options.headers).resolve(), *_library_folders()):
+    for path in (str(Path(options.headers).resolve()), *_library_folders()):
         folders += ["-isystem", path]
     program, failed = str(Path(clang).absolute()), 0
     with ThreadPoolExecutor(options.jobs) as pool:

@@ -1,6 +1,7 @@
 """The Tcl script that simulates, synthesises or co-simulates one kernel in Vitis HLS."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from pqaccel_dev.platforms import ROOT
@@ -17,37 +18,43 @@ ACTIONS = {
 SCRIPT = "run.tcl"
 
 
-def _word(*parts: str | Path) -> str:
+def tcl_word(*parts: str | Path) -> str:
     """One Tcl word, which Tcl does not expand."""
     return '"' + re.sub(r'[\\"$[\]{}]', r"\\\g<0>", " ".join(map(str, parts))) + '"'
 
 
-def _script(action: str, card: Card, kernel: Kernel, build: Path) -> str:
+def _script(action: str, card: Card, kernel: Kernel, build: Path) -> list[str]:
     flags = [f"-I{ROOT}", f"-I{build}", *(f"-D{define}" for define in vitis_defines(kernel))]
     lines = [
         "open_project -reset project",
         f"set_top {kernel.top}",
-        f"add_files {_word(kernel.source)} -cflags {_word('-std=c++14', *flags)}",
+        f"add_files {tcl_word(kernel.source)} -cflags {tcl_word('-std=c++14', *flags)}",
     ]
     if action != "csynth":
-        bench_flags = _word("-std=c++17", *flags, f"-I{ROOT}/host/include")
+        bench_flags = tcl_word("-std=c++17", *flags, f"-I{ROOT}/host/include")
         lines += [
-            f"add_files -tb {_word(kernel.bench)} -cflags {bench_flags}",
-            f"source {_word(build / 'generated/bench_libraries.tcl')}",
+            f"add_files -tb {tcl_word(kernel.bench)} -cflags {bench_flags}",
+            f"source {tcl_word(build / 'generated/bench_libraries.tcl')}",
         ]
-    lines += [
+    return [
+        *lines,
         "open_solution -reset solution -flow_target vitis",
         f"set_part {card.part}",
         f"create_clock -period {1000 / card.clock_mhz:.3f}",
         *ACTIONS[action],
     ]
+
+
+def tcl_command(tool: str, folder: Path, lines: Sequence[str]) -> Command:
+    """An error in the script ends the tool with status 1."""
     body = "".join(f"  {line}\n" for line in lines)
-    return f"if {{[catch {{\n{body}}} problem]}} {{\n  puts stderr $problem\n  exit 1\n}}\nexit 0\n"
+    script = (
+        f"if {{[catch {{\n{body}}} problem]}} {{\n  puts stderr $problem\n  exit 1\n}}\nexit 0\n"
+    )
+    arguments = ["-f"] if tool == "vitis_hls" else ["--mode", "hls", "--tcl"]
+    return Command(folder, [tool, *arguments, SCRIPT], {SCRIPT: script})
 
 
 def hls_command(action: str, card: Card, kernel: Kernel, build: Path, tool: str) -> Command:
-    arguments = ["-f"] if tool == "vitis_hls" else ["--mode", "hls", "--tcl"]
     folder = build / "vitis" / card.name / action / kernel.name
-    return Command(
-        folder, [tool, *arguments, SCRIPT], {SCRIPT: _script(action, card, kernel, build)}
-    )
+    return tcl_command(tool, folder, _script(action, card, kernel, build))

@@ -19,6 +19,10 @@ def vitis_defines(kernel: Kernel) -> list[str]:
     return ["PQ_VITIS", *kernel.defines]
 
 
+def kernel_headers(build: Path) -> list[Path]:
+    return sorted([*ROOT.glob("kernels/**/*.hpp"), *build.glob("generated/*.hpp")])
+
+
 def link_config(card: Card, units: Sequence[Unit]) -> str:
     counts = {unit.kernel.top: unit.kernel.units for unit in units}
     lines = ["[connectivity]", *(f"nk={top}:{count}" for top, count in counts.items())]
@@ -44,27 +48,28 @@ class XclbinFlow:
     def _compile(self, kernel: Kernel) -> Make:
         folder = self.folder / "kernels" / kernel.name
         output = folder / f"{kernel.top}.xo"
-        headers = [*ROOT.glob("kernels/**/*.hpp"), *self.build.glob("generated/*.hpp")]
         arguments: list[str | Path] = [*self._vpp("-c"), "-k", kernel.top]
         arguments += ["--hls.clock", f"{self.card.clock_mhz * 10**6}:{kernel.top}"]
         arguments += ["-I", ROOT, "-I", self.build]
         for define in vitis_defines(kernel):
             arguments += ["-D", define]
         arguments += ["--save-temps", "--temp_dir", folder / "temp", "-o", output, kernel.source]
-        return Make(output, [kernel.source, *sorted(headers)], Command(folder, arguments))
+        return Make(
+            output, [kernel.source, *kernel_headers(self.build)], Command(folder, arguments)
+        )
 
-    def _link(self, family: str, units: Sequence[Unit], objects: Sequence[Path]) -> Make:
-        folder = self.folder / "link" / family
-        output = folder / f"{family}.link.xclbin"
+    def _link(self, image: str, units: Sequence[Unit], objects: Sequence[Path]) -> Make:
+        folder = self.folder / "link" / image
+        output = folder / f"{image}.link.xclbin"
         arguments: list[str | Path] = [*self._vpp("-l"), "--config", folder / "link.cfg"]
         arguments += ["--kernel_frequency", str(self.card.clock_mhz)]
         arguments += ["--save-temps", "--temp_dir", folder / "temp", "-o", output, *objects]
         files = {"link.cfg": link_config(self.card, units)}
         return Make(output, objects, Command(folder, arguments, files))
 
-    def _package(self, family: str, linked: Path) -> Make:
-        folder = self.folder / "package" / family
-        output = folder / f"{family}.xclbin"
+    def _package(self, image: str, linked: Path) -> Make:
+        folder = self.folder / "package" / image
+        output = folder / f"{image}.xclbin"
         arguments: list[str | Path] = [*self._vpp("-p"), linked]
         arguments += ["--package.out_dir", folder / "out", "-o", output]
         return Make(output, [linked], Command(folder, arguments))
@@ -80,10 +85,10 @@ class XclbinFlow:
         steps: list[Step] = list(compiles.values())
         beside_images = [self._emconfig()] if self.target == "hw_emu" else []
         steps += beside_images
-        for family, units in images.items():
-            objects = [compiles[kernel.name].output for kernel in self.card.image(family)]
-            link = self._link(family, units, objects)
-            package = self._package(family, link.output)
+        for image, units in images.items():
+            objects = list(dict.fromkeys(compiles[unit.kernel.name].output for unit in units))
+            link = self._link(image, units, objects)
+            package = self._package(image, link.output)
             steps += [link, package]
             steps += [
                 Install(step.output, self.build / "xclbin" / self.target / step.output.name)

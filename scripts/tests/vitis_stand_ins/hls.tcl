@@ -64,4 +64,9 @@ proc cosim_design {args} {
   simulate [accept cosim_design csynth_design -O {-ldflags -argv -rtl} $args]
 }
 
+proc export_design {args} {
+  set options [accept export_design csynth_design {} {-format -output -vendor -version} $args]
+  close [open [dict get $options -output] w]
+}
+
 source [lindex $argv 0]

@@ -26,6 +26,15 @@ _HEADERS = {
 #include_next <ap_int.h>
 #define __SYNTHESIS__ 1
 """,
+    "ap_axi_sdata.h": """
+#pragma once
+#include <ap_int.h>
+template <int Bits, int, int, int> struct ap_axiu {
+  ap_uint<Bits> data;
+  ap_uint<Bits / 8> keep, strb;
+  ap_uint<1> last;
+};
+""",
     "hls_stream.h": """
 #pragma once
 namespace hls {

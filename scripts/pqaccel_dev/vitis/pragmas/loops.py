@@ -1,4 +1,4 @@
-"""Every loop says how it runs, so that none is left to Vitis's defaults or is free in simulation."""
+"""Every loop says how it runs, so that none is left to a default or is free in simulation."""
 
 from collections.abc import Iterator
 

@@ -73,7 +73,7 @@ DIRECTIVES = {
     "INLINE": Directive(flags=("off", "recursive")),
     "INTERFACE": Directive(
         {
-            "mode": "m_axi|s_axilite|axis|ap_ctrl_chain|ap_ctrl_hs",
+            "mode": "m_axi|s_axilite|axis|ap_ctrl_(chain|hs|none)",
             "port": NAME,
             "bundle": NAME,
             "offset": "slave",
