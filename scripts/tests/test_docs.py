@@ -23,10 +23,10 @@ from vitis_stand_ins import StandIns
 
 # Each of make's goals has one of these treatments.
 RUN_GOALS = {"help", "tables", "report"}
-DRY_RUN_GOALS = {"xclbin", "csim", "csynth", "cosim"}
+DRY_RUN_GOALS = {"xclbin", "csim", "csynth", "cosim", "ip"}
 PLANNED_GOALS = {
     *("all", "run", "install", "test", "test-install", "test-sanitized", "test-slow", "lint"),
-    *("format", "fuzz", "timing", "bench", "bench-docs", "rtl", "figures"),
+    *("format", "fuzz", "timing", "bench", "bench-docs", "rtl", "figures", "cycles", "front-end"),
 }
 
 UNCHANGED = {"cd", "cp", "echo", "export", "find", "head", "mkdir", "tar", "tee"}
@@ -108,7 +108,9 @@ def check_make(words):
     assert set(goals) <= RUN_GOALS | DRY_RUN_GOALS | PLANNED_GOALS, f"no rule for make {goals}"
     assert goals in ([], words[:1]), "give make one goal, first"
     for variable in re.findall(r"\b(\w+)=", " ".join(words)):
-        assert re.search(rf"\$\((value )?{variable}\)", makefiles), f"make ignores {variable}"
+        assert re.search(rf"(## .*|_variables = .*)\b{variable}\b", makefiles), (
+            f"make ignores {variable}"
+        )
 
 
 def check_known(script):

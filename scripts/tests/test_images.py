@@ -56,6 +56,12 @@ def test_a_kernel_for_one_parameter_set_has_a_name_and_figures_of_its_own():
     assert {name.split("-sign")[0] for name in workloads(kernel)} == {"ml-dsa-65"}
 
 
+def test_a_design_names_its_kernel_in_its_form():
+    narrow = chosen("ML-KEM-768-encaps-k-narrow")[1]["ml_kem_encaps"]
+    assert "ml-kem-768-encaps-k-narrow" in workloads(narrow)
+    assert narrow.area("lut") < U55C.kernel("ml_kem_encaps").area("lut") / 2
+
+
 def test_a_file_gives_what_the_same_words_give(tmp_path):
     path = tmp_path / "Mine.toml"
     path.write_bytes(b"\xef\xbb\xbf[kernels]\r\ncomba = { units = 2, lanes = 8 }\r\ncdt = {}\r\n")

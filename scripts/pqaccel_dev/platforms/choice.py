@@ -19,6 +19,12 @@ IMAGES = PLATFORMS / "images"
 MAX_NAME_LENGTH = 64
 
 
+def named_kernel(card: Card, name: str) -> Kernel:
+    """By its own name, or by that of a design, which gives that design's width and form."""
+    design = designs().get(name.lower())
+    return design.kernel if design else card.kernel(name)
+
+
 def _rows_of(text: str) -> Iterator[tuple[str, dict[str, int]]]:
     for word in text.replace(",", " ").split():
         name, *options = word.split(":")
@@ -55,11 +61,12 @@ def _filled(card: Card, name: str, rows: Mapping[str, Table]) -> list[Kernel]:
     named: set[str] = set()
     for given, row in rows.items():
         row.allow("lanes", "units")
-        kernel = replace(card.kernel(given), units=1)
+        kernel = replace(named_kernel(card, given), units=1)
         if kernel.name in named:
             row.fail(f"{kernel.name} is named twice")
         named.add(kernel.name)
-        chosen[kernel.name] = (kernel if "lanes" in row else _best_width(card, kernel)).sized(row)
+        has_width = "lanes" in row or given.lower() in designs()
+        chosen[kernel.name] = (kernel if has_width else _best_width(card, kernel)).sized(row)
         if "units" not in row:
             limits[kernel.name] = _most_useful_units(card, chosen[kernel.name])
     while growing := [chosen[key] for key in limits if chosen[key].units < limits[key]]:
@@ -96,7 +103,7 @@ def choose_images(card: Card, image: str, kernels: str) -> dict[str, list[Kernel
     """From IMAGE= and KERNELS=. With neither, every family."""
     known = families(card.kernels)
     if words := list(_rows_of(kernels)):
-        name = image.lower() or "-".join(card.kernel(given).name for given, _ in words)
+        name = image.lower() or "-".join(named_kernel(card, given).name for given, _ in words)
         if _checked(name) in known:
             raise ValueError(f"{name} is the name of a default image; give another with IMAGE=")
         rows = {given: Table(fields, f"KERNELS, {given}") for given, fields in words}

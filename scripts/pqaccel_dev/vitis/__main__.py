@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pqaccel_dev.platforms import ROOT
 from pqaccel_dev.platforms.card import DEFAULT_CARD, Card, load_card
 from pqaccel_dev.platforms.catalog import Kernel, families
-from pqaccel_dev.platforms.choice import choose_images
+from pqaccel_dev.platforms.choice import choose_images, named_kernel
 from pqaccel_dev.platforms.placement import place
 from pqaccel_dev.platforms.plan import describe
 from pqaccel_dev.platforms.table import Table
@@ -53,15 +53,15 @@ def _plan_xclbin(options: argparse.Namespace, card: Card) -> Plan:
     )
 
 
-def _named_kernel(options: argparse.Namespace, card: Card) -> Kernel:
+def _sized_kernel(options: argparse.Namespace, card: Card) -> Kernel:
     if not options.kernel:
         raise ValueError(f"give KERNEL=, one of {', '.join(card.kernels)}")
     fields = {"lanes": int(options.lanes) if options.lanes.isdecimal() else options.lanes}
-    return card.kernel(options.kernel).sized(Table(fields if options.lanes else {}, "LANES"))
+    return named_kernel(card, options.kernel).sized(Table(fields if options.lanes else {}, "LANES"))
 
 
 def _plan_hls(options: argparse.Namespace, card: Card) -> Plan:
-    kernel = _named_kernel(options, card)
+    kernel = _sized_kernel(options, card)
     if options.action == "ip":
         card = for_part(card, options.part, options.clock_mhz)
     if options.dry_run:

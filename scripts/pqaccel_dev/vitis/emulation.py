@@ -19,6 +19,9 @@ def emulation_steps(build: Path, image: str, kernels: Sequence[Kernel]) -> list[
     for kernel in kernels:
         output = folder / f"{kernel.name}.o"
         words: list[str | Path] = [compiler, *OPTIONS, f"-I{ROOT}", f"-I{build}"]
+        if "PQ_LEVEL" in kernel.own_defines:
+            # Its inline functions differ from those of the same name in the scheme's other kernels.
+            words += [f"-D{kernel.source.parent.name}={kernel.name}"]
         words += [*(f"-D{define}" for define in kernel.defines), "-c", kernel.source, "-o", output]
         compiles.append(
             Make(output, [kernel.source, *kernel_headers(build)], Command(folder, words))
