@@ -12,7 +12,13 @@ namespace ml_kem {
 constexpr unsigned kN = layout::kMlKemN;
 constexpr unsigned kQ = layout::kMlKemQ;
 constexpr unsigned kQBits = bit_length(kQ);
+#ifdef PQ_LEVEL
+constexpr bool kOneLevel = true;
+constexpr unsigned kMaxRank = PQ_LEVEL / kN;
+#else
+constexpr bool kOneLevel = false;
 constexpr unsigned kMaxRank = layout::kMlKemMaxRank;
+#endif
 constexpr unsigned kRowWidth = 4;
 constexpr unsigned kRows = kN / kRowWidth;  // of a polynomial
 constexpr unsigned kSeedBytes = layout::kMlKemSeedBytes;
@@ -40,7 +46,7 @@ struct Plan {
     const unsigned per_item = operation == kGenerate ? 1 : mode >> 32 & 1;
     const Plan plan{rank | low_half((mode >> 5 & 8) | (mode >> 12 & 16) | (mode >> 19 & 32)) |
                     per_item << 6 | operation << 7};
-    return plan.with_columns(0, rank);
+    return plan.with_columns(0, plan.rank());
   }
 
   PQ_INLINE Plan doing(Operation operation) const { return {(word & ~(3U << 7)) | operation << 7}; }
@@ -48,10 +54,10 @@ struct Plan {
     return {(word & 511) | first << 9 | columns << 12};
   }
 
-  PQ_INLINE unsigned rank() const { return word & 7; }
-  PQ_INLINE unsigned eta1() const { return 2 + (word >> 3 & 1); }
-  PQ_INLINE unsigned du() const { return 10 + (word >> 4 & 1); }
-  PQ_INLINE unsigned dv() const { return 4 + (word >> 5 & 1); }
+  PQ_INLINE unsigned rank() const { return kOneLevel ? kMaxRank : word & 7; }
+  PQ_INLINE unsigned eta1() const { return 2 + (kOneLevel ? kMaxRank == 2 : word >> 3 & 1); }
+  PQ_INLINE unsigned du() const { return 10 + (kOneLevel ? kMaxRank == 4 : word >> 4 & 1); }
+  PQ_INLINE unsigned dv() const { return 4 + (kOneLevel ? kMaxRank == 4 : word >> 5 & 1); }
   PQ_INLINE bool key_per_item() const { return (word >> 6 & 1) != 0; }
   PQ_INLINE bool is(Operation operation) const { return (word >> 7 & 3) == operation; }
   // The part of the matrix that this stream serves.

@@ -121,7 +121,7 @@ inline void multiply_in_lane(Stream<Beat>& keys, Stream<Residues>& vectors, Stre
 template <unsigned Lanes>
 void multiply_by_key(Stream<Beat>& keys, Stream<Residues>& vectors, Stream<Residues>& sums,
                      uint32_t count) {
-  static_assert(Lanes >= 2 && Lanes <= kMaxRank, "ML-KEM takes 1 to 4 lanes");
+  static_assert(Lanes >= 2 && Lanes <= layout::kMlKemMaxRank, "ML-KEM takes 1 to 4 lanes");
   PQ_HLS(DATAFLOW);
   Stream<Beat, 32> own_keys("own_keys");
   Stream<Beat, 32> other_keys("other_keys");
