@@ -51,9 +51,9 @@ def test_a_count_and_a_width_are_kept_and_the_others_share_the_rest():
 
 
 def test_a_kernel_for_one_parameter_set_has_a_name_and_figures_of_its_own():
-    kernel = chosen("ml_dsa_65_sign:units=1")[1]["ml_dsa_65_sign"]
-    assert {"PQ_KERNEL=ml_dsa_65_sign_v1", "PQ_LEVEL=65"} <= set(kernel.defines)
-    assert {name.split("-sign")[0] for name in workloads(kernel)} == {"ml-dsa-65"}
+    kernel = chosen("ml_kem_768_encaps:units=1")[1]["ml_kem_768_encaps"]
+    assert {"PQ_KERNEL=ml_kem_768_encaps_v1", "PQ_LEVEL=768"} <= set(kernel.defines)
+    assert {name.split("-encaps")[0] for name in workloads(kernel)} == {"ml-kem-768"}
 
 
 def test_a_design_names_its_kernel_in_its_form():
