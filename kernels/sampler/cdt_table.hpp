@@ -8,10 +8,20 @@
 namespace pqaccel {
 namespace kernel {
 
+// One integer, so that a RAM gives it in one read, compared by halves, which every compiler can do.
+struct LongUniform {
+  Uint<128> bits;
+
+  PQ_INLINE Beat high() const { return Uint<64>(bits >> 64); }
+  PQ_INLINE Beat low() const { return Uint<64>(bits); }
+  PQ_INLINE bool operator>(LongUniform other) const {
+    return high() == other.high() ? low() > other.low() : high() > other.high();
+  }
+};
+
 PQ_INLINE Beat as_number(Words<1> words) { return words[0]; }
-PQ_INLINE Uint<128> as_number(Words<2> words) {
-  Uint<128> number = Uint<128>(words[0]) << 64;
-  return number += Uint<64>(words[1]);
+PQ_INLINE LongUniform as_number(Words<2> words) {
+  return {Uint<128>(Uint<128>(Uint<64>(words[0])) << 64 | Uint<128>(Uint<64>(words[1])))};
 }
 
 // Reads the whole table, and calls store(row, entry) for each row that fits.
@@ -77,7 +87,7 @@ class SerialCdt {
 
  private:
   Ram<Entry, 1U << Levels, SerialCdt> entries_;
-  Entry uniform_ = 0;
+  Entry uniform_{};
   unsigned stride_ = 0;
   unsigned below_ = 0;
 };
