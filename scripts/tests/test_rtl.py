@@ -137,7 +137,7 @@ def test_a_loops_ii_and_depth_come_from_its_states(tmp_path):
     (tmp_path / "a.hpp").write_text("PQ_LOOP(items)\nfor (;;) {\nPQ_LOOP(rows)\nfor (;;) {\n")
     blocks = {2: (0, [3]), 3: (1, [4]), 4: (2, [4, 5]), 5: (1, [3, 6]), 6: (0, [])}
     code = "".join(
-        f" bloc: {block} loop_id: {loop} {' '.join(f'succ: {x}' for x in after)}\n"
+        f" bloc: {block} {'hpl' * (block == 4)} loop_id: {loop} {' '.join(f'succ: {x}' for x in after)}\n"
         for block, (loop, after) in blocks.items()
     ) + "".join(
         f'@9 gimple_cond scpe: @1 bb_index: {block} srcp: "a.hpp":{line}:1\n'

@@ -5,9 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from pathlib import Path
 from typing import NamedTuple
 
-BLOCK = re.compile(
-    r"bloc: (\d+)\s+(?:hpl: \d+\s+)?loop_id: (\d+)(.*?)(?=bloc: |^@|\Z)", re.S | re.M
-)
+BLOCK = re.compile(r"bloc: (\d+)\s+(?:hpl\s+)?loop_id: (\d+)(.*?)(?=bloc: |^@|\Z)", re.S | re.M)
 TEST = re.compile(r'gimple_cond\s[^@]*@\d+\s[^"]*?bb_index: (\d+)[^"]*?srcp: "([^"]+)":(\d+):')
 STATE = re.compile(r"^(\d+)\[.*\| BB(\d+) ", re.MULTILINE)
 EDGE = re.compile(r"^(\d+)->(\d+)", re.MULTILINE)
