@@ -39,6 +39,7 @@ KEYGEN, SIGN, VERIFY, ENCRYPT, DECRYPT, ENCAPS, DECAPS = map(
 )
 _SURELY_FIT = 4096  # items, in memory
 _NO_CONTEXT = b""
+_VERDICT = np.dtype(np.bool_)
 
 
 class Encapsulations(NamedTuple):
@@ -171,7 +172,7 @@ class Engine:
             raise _uneven(count, len(columns[1]), "signatures")
         if context is not _NO_CONTEXT or pre_hash is not None or external_mu:
             columns, chosen = _in_form(columns, context, pre_hash, external_mu, False)
-        return np.frombuffer(self._run(VERIFY, key, count, columns, chosen), np.bool_)
+        return np.frombuffer(self._run(VERIFY, key, count, columns, chosen), _VERDICT)
 
     def encaps(self, key: Keys, count: int | None = None) -> Encapsulations:
         """`count` encapsulations to one key (1 by default), or one to each of several keys."""

@@ -68,7 +68,9 @@ class Secrets(list[Secret]):
     __slots__ = ()
     __array_function__ = _array_function
 
-    def __array__(self, dtype: DTypeLike = None, copy: bool | None = None) -> NDArray[np.object_]:
+    def __array__(
+        self, dtype: DTypeLike | None = None, copy: bool | None = None
+    ) -> NDArray[np.object_]:
         if dtype is not None and np.dtype(dtype) != object:
             raise TypeError(_ADVICE)
         return np.array(list(self), dtype=object)
