@@ -125,9 +125,9 @@ void Accelerator::run(const Request& request, const FeedMaker& make_feed,
   const Scheme& scheme = key != nullptr         ? *key->scheme
                          : keys.each != nullptr ? scheme_of_each(request)
                                                 : find_scheme(request.scheme);
+  state_->notify(scheme.caution());
   const Task task =
       state_->start(scheme, request.op, key, request.form, request.count.value_or(0), key);
-  state_->notify(scheme.caution());
   const Spread spread =
       spread_of(task.backend(), task.operation().main_job(), request.count.value_or(UINT64_MAX));
   RunningBatch batch{*state_, request, task, spread.chunk_items};

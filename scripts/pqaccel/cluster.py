@@ -134,9 +134,9 @@ class Cluster(Engine):
         if not count:  # it may still be refused
             with Accelerator("cpu") as local:
                 return local._run_batch(op, keys, count, columns, form, first)
-        number = self._session.take_numbers(count if _native.needs_coins(op) else 0)
         if caution := _native.caution(scheme_of(keys)):
             warn(caution)
+        number = self._session.take_numbers(count if _native.needs_coins(op) else 0)
         batch, parts = Batch(op, keys, count, columns, form, number), []
         each = () if isinstance(keys, str) else keys if isinstance(keys, tuple) else (keys,)
         for index, key in enumerate(each):  # a worker sees only its own
