@@ -40,7 +40,7 @@ struct ZigguratTable {
 // has no sample yet, and the output has a sample for each. So none depends on a later aim.
 constexpr unsigned kAimedWords = 3;
 
-// Even at the lowest acceptance, an aim outlasts this many rounds with a chance below 2^-149. The
+// Even at the lowest acceptance, an aim outlasts this many rounds with a chance below 2^-101. The
 // block's count is then short.
 constexpr unsigned kMaxRounds = 160;
 
