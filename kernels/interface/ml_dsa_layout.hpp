@@ -21,7 +21,7 @@ namespace layout {
 constexpr unsigned kMlDsaShortMessageBytes = 448;
 
 // Each loop passes its bound with probability below 2^-256.
-constexpr unsigned kMlDsaMaxAttempts = 814;
+constexpr unsigned kMlDsaMaxAttempts = 821;
 constexpr unsigned kMlDsaMaxUniformBytes = 894;    // for an entry of A
 constexpr unsigned kMlDsaMaxSecretBytes = 481;     // for a polynomial of s1 or s2
 constexpr unsigned kMlDsaMaxChallengeBytes = 221;  // for c

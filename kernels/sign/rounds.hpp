@@ -8,6 +8,7 @@
 //   kSlots              the most messages in a round, up to 256
 //   kWindow             a power of two: results that can wait for an earlier one, kSlots or more
 //   kFullRound          a round of fewer attempts is mostly drain, so each message gets several
+//   kOverdue            the attempts after which a message holds up others: twice their mean
 //   kEarlyResults       the results that can leave while the pipeline fills, 1 or more
 //   kMaxAttempts        after which a message is given up, below 65,000
 //   kMaxSignatureBeats
@@ -17,7 +18,8 @@
 //
 // `run` reads `count` tickets, at least one. Of these `fresh` start a message, whose record it then
 // reads from `in`; `first` records were read in earlier rounds. For each ticket it writes 0 if the
-// attempt is rejected, and otherwise 1 and the signature. `shape` is the scheme's own.
+// attempt is rejected, and otherwise 1 and the signature, without waiting for over 50 later
+// tickets. `shape` is the scheme's own.
 #pragma once
 
 #include "kernels/hls/stream.hpp"
@@ -34,6 +36,12 @@ PQ_INLINE unsigned slot_of(Beat ticket) { return ticket & 0xff; }
 PQ_INLINE bool is_fresh(Beat ticket) { return (ticket & kFreshTicket) != 0; }
 PQ_INLINE unsigned attempt_of(Beat ticket) { return low_half(ticket) >> 16; }  // from 0
 PQ_INLINE unsigned place_of(Beat ticket) { return high_half(ticket); }
+
+// The attempts that a message gets in a round beyond those of the others, from this ticket on.
+template <typename Attempt>
+PQ_INLINE unsigned extra_tries(Beat ticket) {
+  return attempt_of(ticket) >= Attempt::kOverdue ? 2 : 0;
+}
 
 // The next ticket of each message in a slot, oldest first.
 template <typename Attempt>
@@ -69,12 +77,12 @@ PQ_INLINE void release_next(Results<Attempt>& results, Stream<Beat>& out, uint32
   results.released.store(0, item + 1);
 }
 
-// A stage: `tries` tickets for each of `live` messages. The last `fresh` of the plan cost the
-// pipeline more, so they are spread among the others.
+// A stage: `tries` tickets or more for each of `live` messages. The last `fresh` of the plan cost
+// the pipeline more, so they are spread among the others, each at the end of its share.
 template <typename Attempt>
 void issue_tickets(const Plan<Attempt>& plan, Stream<Beat>& tickets, Stream<Beat>& stubs,
                    uint32_t live, uint32_t fresh, uint32_t tries) {
-  uint32_t next_old = 0, next_fresh = live - fresh, credit = live - 1;
+  uint32_t next_old = 0, next_fresh = live - fresh, credit = 0;
   PQ_LOOP(issue_messages)
   for (uint32_t i = 0; i != live; ++i) {
     const bool starts = credit + fresh >= live;
@@ -82,8 +90,9 @@ void issue_tickets(const Plan<Attempt>& plan, Stream<Beat>& tickets, Stream<Beat
     credit += starts ? fresh - live : fresh;
     next_fresh += starts ? 1 : 0;
     next_old += starts ? 0 : 1;
+    const unsigned own_tries = tries + extra_tries<Attempt>(ticket);
     PQ_LOOP(issue_tries)
-    for (uint32_t j = 0; j != tries; ++j) {
+    for (uint32_t j = 0; j != own_tries; ++j) {
       PQ_PIPELINE;
       tickets.write(ticket);
       stubs.write(ticket);
@@ -126,7 +135,7 @@ void run_round(typename Attempt::Memories& memories, const Plan<Attempt>& plan,
                uint32_t live, uint32_t fresh, uint32_t tries, uint32_t count) {
   PQ_HLS(DATAFLOW);
   Stream<Beat, 8> tickets("tickets");
-  Stream<Beat, larger(Attempt::kSlots, Attempt::kFullRound)> stubs("stubs");
+  Stream<Beat, 64> stubs("stubs");
   Stream<Beat, 512> candidates("candidates");
   PQ_STAGE(issue_tickets<Attempt>(plan, tickets, stubs, live, fresh, tries));
   PQ_STAGE(Attempt::run(memories, in, tickets, candidates, shape, first, fresh, count));
@@ -152,7 +161,7 @@ void sign_in_rounds(typename Attempt::Memories& memories, Stream<Beat>& in, Stre
     idle.store(i, slots - 1 - i);
   }
   results.released.store(0, 0);
-  uint32_t admitted = 0, live = 0;
+  uint32_t admitted = 0, live = 0, extra = 0;
   PQ_LOOP(sign_rounds)
   while (results.released[0] != count) {
     const uint32_t first = admitted, room = Attempt::kWindow - (first - results.released[0]);
@@ -170,7 +179,7 @@ void sign_in_rounds(typename Attempt::Memories& memories, Stream<Beat>& in, Stre
       release_next(results, out, admitted, signature_beats, record_beats);
       continue;
     }
-    uint32_t tries = 1, attempts = live;
+    uint32_t tries = 1, attempts = live + extra;
     PQ_LOOP(fill_round)
     for (; attempts + live <= Attempt::kFullRound; attempts += live) {
       PQ_SERIAL(1);
@@ -179,13 +188,17 @@ void sign_in_rounds(typename Attempt::Memories& memories, Stream<Beat>& in, Stre
     run_round<Attempt>(memories, plan, results, in, out, shape, signature_beats, record_beats,
                        first, admitted, live, fresh, tries, attempts);
     uint32_t kept = 0;
+    extra = 0;
     PQ_LOOP(free_slots)
     for (uint32_t i = 0; i != live; ++i) {
       PQ_PIPELINE_OF(1, 5);
       const Beat ticket = plan[i];
-      plan.store(kept, ticket + tries * kNextAttempt);
+      const Beat next = ticket + (tries + extra_tries<Attempt>(ticket)) * kNextAttempt;
+      const bool stays = results.outcomes[place_of(ticket)] == 0;
+      plan.store(kept, next);
       idle.store(slots - live + i - kept, slot_of(ticket));
-      kept += results.outcomes[place_of(ticket)] == 0 ? 1 : 0;
+      kept += stays ? 1 : 0;
+      extra += stays ? extra_tries<Attempt>(next) : 0;
     }
     live = kept;
   }

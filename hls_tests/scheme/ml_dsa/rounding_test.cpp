@@ -81,7 +81,7 @@ TYPED_TEST(MlDsaRounding, HintsAtAndBesideGamma2RecoverEveryHighPart) {
     const uint32_t shifted = residue(middle + low);
     const bool hint = this->decompose(shifted).first != this->decompose(r).first;
     EXPECT_EQ(this->use_hint(hint, shifted), static_cast<uint32_t>(high));
-    EXPECT_EQ(kernel::ml_dsa::make_hint(this->kernel_set, r, residue(low - low / 2)), hint);
+    EXPECT_EQ(kernel::ml_dsa::make_hint(this->kernel_set, high == 0, low), hint);
     model::test::on_every_unit([&] {
       const std::vector<uint32_t> lows(kMlDsaN, low);
       Bytes highs(kMlDsaN, high), hints(kMlDsaN);

@@ -44,8 +44,8 @@ class MlDsa : public testing::TestWithParam<std::string> {
 
 INSTANTIATE_TEST_SUITE_P(Levels, MlDsa, testing::Values("ml-dsa-44", "ml-dsa-65", "ml-dsa-87"));
 
-TEST_P(MlDsa, BatchesPassTheGroupsAndTheLanes) {
-  agreed(ml_dsa_sign_v1, [&] { return signing_batch(set, keys.secret_key, 67); });
+TEST_P(MlDsa, BatchesPassTheSlotsAndTheLanes) {
+  agreed(ml_dsa_sign_v1, [&] { return signing_batch(set, keys.secret_key, 99); });
   agreed(ml_dsa_sign_v1, [&] { return signing_batch(set, {}, 10); });
   for (const bool key_per_item : {false, true}) {
     Aligned out = agreed(ml_dsa_verify_v1, [&] { return verifying_batch(set, key_per_item, 11); });

@@ -1,42 +1,75 @@
-// What ML-DSA's three operations share (docs/ml-dsa.md). Algorithm numbers are those of FIPS 204.
-// Between stages a polynomial is kPairs beats, each with two neighbouring coefficients.
+// The arithmetic and the rows that ML-DSA's three operations share (docs/ml-dsa.md). Algorithm
+// numbers are those of FIPS 204. Between stages a polynomial is kN / Lanes rows.
 #pragma once
 
 #include "kernels/arith/modulus.hpp"
-#include "kernels/io/pair_packing.hpp"
-#include "kernels/prng/hash_buffer.hpp"
+#include "kernels/hls/row.hpp"
+#include "kernels/io/row_packing.hpp"
 #include "kernels/scheme/ml_dsa/set.hpp"
 
 namespace pqaccel {
 namespace kernel {
 namespace ml_dsa {
 
-using Seed = Registers<Beat, kSeedBeats>;
-using Digest = Registers<Beat, kDigestBeats>;
+constexpr unsigned kFieldBits = MlDsa65::kZBits;
 
-using SecretUnpacker = PairUnpacker<MlDsa44::kEtaBits, MlDsa65::kEtaBits>;
-using SecretPacker = PairPacker<MlDsa44::kEtaBits, MlDsa65::kEtaBits>;
-using ResponseUnpacker = PairUnpacker<MlDsa44::kZBits, MlDsa65::kZBits>;
-using ResponsePacker = PairPacker<MlDsa44::kZBits, MlDsa65::kZBits>;
-using HighPacker = PairPacker<MlDsa65::kHighBits, MlDsa44::kHighBits>;
+template <unsigned Lanes>
+using Residues = Row<kQBits, Lanes>;
+template <unsigned Lanes>
+using Fields = Row<kFieldBits, Lanes>;  // gamma1 - y, or gamma1 - z
 
-template <typename Beats>
-PQ_INLINE unsigned byte_at(const Beats& beats, unsigned index) {
-  return beats[index / 8] >> (8 * (index % 8)) & 0xff;
+// A field of a packed row, whose width is one of two.
+template <int Narrow, int Wide>
+PQ_INLINE uint32_t field_of(RowBits row, unsigned lane, unsigned bits) {
+  const uint32_t narrow = Uint<Narrow>(row >> (Narrow * lane));
+  const uint32_t wide = Uint<Wide>(row >> (Wide * lane));
+  return bits == Narrow ? narrow : wide;
 }
 
-PQ_INLINE uint32_t half_of(Beat pair, unsigned half) {
-  return pair >> (32 * half) & low_mask(kQBits);
+// The fields of a row, each cut to `bits`, which is Narrow or Wide.
+template <unsigned Narrow, unsigned Wide, unsigned Lanes>
+PQ_INLINE RowBits packed(Row<Wide, Lanes> row, unsigned bits) {
+  auto narrow = Row<Narrow, Lanes>::zero();
+  PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) narrow.put(lane, row[lane]);
+  return bits == Narrow ? RowBits(narrow.packed) : RowBits(row.packed);
+}
+
+PQ_INLINE uint32_t response_field(const Set& set, RowBits row, unsigned lane) {
+  return field_of<MlDsa44::kZBits, kFieldBits>(row, lane, set.z_bits);
+}
+
+// For rows of 64 bits at most, of which the packer takes one in every step.
+PQ_INLINE void pack_row(RowPacker& packer, RowBits row, unsigned bits, Stream<Beat>& out) {
+  Beat beat = 0;
+  const bool whole = packer.step(row, bits, beat);
+  write_if(whole, out, beat);
+}
+
+// Writes to the stream that `target` counts to, if there is one.
+template <typename T>
+PQ_INLINE void write_to(unsigned /*target*/, T /*value*/) {}
+template <typename T, typename First, typename... Rest>
+PQ_INLINE void write_to(unsigned target, T value, First& first, Rest&... rest) {
+  write_if(target == 0, first, value);
+  write_to(target - 1, value, rest...);
+}
+
+// Reads the streams whose bits are set in `chosen`. The other values are undefined.
+template <unsigned Index = 0, typename Values>
+PQ_INLINE void read_each(unsigned /*chosen*/, Values& /*values*/) {}
+template <unsigned Index = 0, typename Values, typename First, typename... Rest>
+PQ_INLINE void read_each(unsigned chosen, Values& values, First& first, Rest&... rest) {
+  values[Index] = read_if((chosen >> Index & 1) != 0, first);
+  read_each<Index + 1>(chosen, values, rest...);
+}
+
+// The next value of a counter that wraps at `end`.
+PQ_INLINE uint32_t next_below(uint32_t value, uint32_t end) {
+  return value + 1 == end ? 0 : value + 1;
 }
 
 PQ_INLINE uint32_t difference(uint32_t a, uint32_t b) {
   return lift(static_cast<int32_t>(a - b), kQ);
-}
-
-// The encodings hold offset - x for a signed x. This gives the residues of two such fields.
-PQ_INLINE Beat residues_of(Beat fields, uint32_t offset) {
-  return join_halves(difference(offset, half_of(fields, 0)),
-                     difference(offset, half_of(fields, 1)));
 }
 
 PQ_INLINE int32_t centred(uint32_t residue) {
@@ -69,9 +102,10 @@ PQ_INLINE Parts decompose(const Set& set, uint32_t r) {
   return {wraps ? 0 : high, static_cast<int32_t>(r - multiple - (wraps ? 1 : 0))};
 }
 
-// MakeHint (algorithm 39): whether adding the residue `shift` changes the high part.
-PQ_INLINE bool make_hint(const Set& set, uint32_t r, uint32_t shift) {
-  return decompose(set, r).high != decompose(set, reduce_once(r + shift, kQ)).high;
+// MakeHint (algorithm 39): whether a low part, once shifted, has left its high part.
+PQ_INLINE bool make_hint(const Set& set, bool high_is_zero, int32_t shifted_low) {
+  const auto gamma2 = static_cast<int32_t>(set.gamma2);
+  return !all_of(shifted_low <= gamma2, shifted_low + (high_is_zero ? 1 : 0) > -gamma2);
 }
 
 // UseHint (algorithm 40).
@@ -81,20 +115,14 @@ PQ_INLINE uint32_t use_hint(const Set& set, bool hint, uint32_t r) {
   return reduce_once(parts.high + (hint ? step : 0), set.high_parts);
 }
 
-// Reads an MlDsaMessage, and gives its coins and mu.
-template <unsigned Capacity>
-PQ_INLINE void digest_message(Stream<Beat>& message, const Digest& key_digest,
-                              HashBuffer<Capacity>& hash, Seed& coins, Digest& mu) {
-  constexpr unsigned kTextBeats = layout::kMlDsaShortMessageBytes / 8;
-  const Beat header = message.read();
-  const unsigned length = smaller(low_half(header), layout::kMlDsaShortMessageBytes);
-  const bool is_mu = high_half(header) != 0;
-  skip_beats(message, kMessageBeats - kTextBeats - kSeedBeats - 1);
-  read_beats(message, coins);
-  hash.put(0, key_digest);
-  hash.load(message, kDigestBeats, kTextBeats);
-  if (!is_mu) hash.shake256(8 * kDigestBeats + length, kDigestBeats);
-  hash.take(is_mu ? kDigestBeats : 0, mu);
+template <unsigned Lanes>
+using HighParts = Row<MlDsa44::kHighBits, Lanes>;
+
+// w1Encode (algorithm 28).
+template <unsigned Lanes>
+PQ_INLINE void pack_high_parts(const Set& set, RowPacker& packer, HighParts<Lanes> row,
+                               Stream<Beat>& out) {
+  pack_row(packer, packed<MlDsa65::kHighBits>(row, set.high_bits), Lanes * set.high_bits, out);
 }
 
 }  // namespace ml_dsa

@@ -1,8 +1,6 @@
-// Every product in ML-DSA is a stored matrix of spectra times a vector, in three stages:
+// Every product in ML-DSA is a matrix of spectra, with k rows, times a vector:
 //
-//   operands -> transform_runs<Forward> -> Matrix::multiply -> transform_runs<Inverse> -> products
-//
-// Among a stage's `count` items, the first `keys` each follow a new key, and so a new matrix.
+//   operands -> transform_rows -> multiply_rows -> transform_rows
 #pragma once
 
 #include "kernels/arith/ntt.hpp"
@@ -13,105 +11,99 @@ namespace kernel {
 namespace ml_dsa {
 
 using Ring = NttRing<kQ, kN, kMlDsaRoot>;
-using Forward = ForwardNtt<Ring>;
-using Inverse = InverseNtt<Ring>;
+constexpr NttDirection kForward = NttDirection::kForward;
+constexpr NttDirection kInverse = NttDirection::kInverse;
 
-// An NTT takes polynomials in runs, and each is flushed at its end. Within a run, a result waits
-// for the next two polynomials. A key's run completes no items.
-PQ_INLINE void begin_run(Stream<Beat>& out, uint32_t polynomials, uint32_t items) {
-  out.write(join_halves(polynomials * kPairs, items));
+// Has an NTT take `polynomials`, at least one, and then end.
+PQ_INLINE void write_only_run(Stream<Beat>& runs, uint32_t polynomials) {
+  runs.write(polynomials);
+  runs.write(0);
 }
 
-PQ_INLINE void end_run(Stream<Beat>& out) {
-  static_assert(Forward::kLatency == Inverse::kLatency, "one flush serves both directions");
-  Forward::flush(out);
+// An order says where an item's matrix is stored, and whether it is new and has yet to arrive.
+PQ_INLINE Beat order_of(uint32_t address, bool is_new) {
+  return join_halves(address, is_new ? 1 : 0);
 }
+PQ_INLINE bool has_new_key(Beat order) { return high_half(order) != 0; }
 
-// A stage: transforms runs until they have completed `count` items.
-template <typename Transform>
-void transform_runs(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
-  Transform ntt;
-  PQ_LOOP(transform_runs)
-  for (uint32_t item = 0; item < count;) {
-    const Beat header = in.read();
-    ntt.transform(in, out, low_half(header));
-    item += high_half(header);
+// Room for `Keys` matrices of the largest set, each k * kN / Lanes words of every column.
+template <unsigned Lanes, unsigned Columns, unsigned Keys, unsigned Id = 0>
+using StoredColumns =
+    DealtBanks<Residues<Lanes>, Columns, Keys * kLargest.k * kN / Lanes, Residues<Lanes>, Id>;
+
+// For matrices that are used once.
+template <unsigned Lanes>
+struct NoColumns {
+  PQ_INLINE Residues<Lanes> at(unsigned /*column*/, unsigned /*address*/) const {
+    return Residues<Lanes>::zero();
   }
-}
-
-// Each column has its own RAM and two multipliers, so a pair of the product takes one cycle.
-template <unsigned MaxRows, unsigned MaxColumns>
-class Matrix {
- public:
-  // `index` counts pairs down the column.
-  PQ_INLINE void store(unsigned column, unsigned index, Beat pair) {
-    PQ_UNROLLED for (unsigned j = 0; j < MaxColumns; ++j) {
-      if (j == column) entries_.store(j, index, narrowed(pair));
-    }
-  }
-
-  PQ_INLINE void load(Stream<Beat>& in, unsigned rows, unsigned first_column, unsigned columns) {
-    PQ_LOOP(load_columns)
-    for (unsigned column = first_column; column < first_column + columns; ++column) {
-      PQ_LOOP(load_column)
-      for (unsigned i = 0; i < rows * kPairs; ++i) {
-        PQ_PIPELINE;
-        store(column, i, in.read());
-      }
-    }
-  }
-
-  // Reads `columns` spectra, and writes `rows`.
-  PQ_INLINE void multiply(unsigned rows, unsigned columns, Stream<Beat>& spectra,
-                          Stream<Beat>& products) {
-    DealtBanks<Pair, MaxColumns, kPairs, Matrix, 1> vector;
-    PQ_LOOP(load_vector)
-    for (unsigned i = 0; i < columns * kPairs; ++i) {
-      PQ_PIPELINE;
-      const Pair pair = narrowed(spectra.read());
-      PQ_UNROLLED for (unsigned j = 0; j < MaxColumns; ++j) {
-        vector.store_if(j == i / kPairs, j, i % kPairs, pair);
-      }
-    }
-    PQ_LOOP(multiply_rows)
-    for (unsigned i = 0; i < rows * kPairs; ++i) {
-      PQ_PIPELINE_OF(1, 18);
-      Uint<kSumBits> first = 0;
-      Uint<kSumBits> second = 0;
-      PQ_UNROLLED for (unsigned j = 0; j < MaxColumns; ++j) {
-        // Unused columns were never written, and in Verilog an unknown times zero is unknown.
-        const uint64_t used = -uint64_t{j < columns};
-        const uint64_t entry = entries_.at(j, i), held = vector.at(j, i % kPairs);
-        const Pair a = entry & used, b = held & used;
-        first += Residue(a) * Residue(b);
-        second += Residue(a >> kQBits) * Residue(b >> kQBits);
-      }
-      const FixedModulus<kQ, kSumBits> modulus;
-      products.write(join_halves(modulus.reduce(first), modulus.reduce(second)));
-    }
-  }
-
-  // The same, as a run of its own.
-  PQ_INLINE void multiply_alone(unsigned rows, unsigned columns, Stream<Beat>& spectra,
-                                Stream<Beat>& products) {
-    begin_run(products, rows, 1);
-    multiply(rows, columns, spectra, products);
-    end_run(products);
-  }
-
- private:
-  static constexpr unsigned kSumBits = 2 * kQBits + log2_ceil(MaxColumns);
-  using Residue = Uint<kQBits>;
-  using Pair = Uint<2 * kQBits>;
-
-  static PQ_INLINE Pair narrowed(Beat pair) {
-    return half_of(pair, 0) | Beat{half_of(pair, 1)} << kQBits;
-  }
-
-  Banks<Pair, MaxColumns, MaxRows * kPairs, Matrix> entries_;
+  PQ_INLINE void store_if(bool /*enabled*/, unsigned /*column*/, unsigned /*address*/,
+                          Residues<Lanes> /*row*/) {}
 };
 
-using MatrixA = Matrix<kLargest.k, kLargest.l>;
+// A stage: a row of a product in every cycle, from a multiplier for each lane of each column. It
+// reads `width` spectra for each item, and writes k, and their run. A new matrix is used and stored
+// as `columns` bring it. The next vector loads during a product, which therefore waits for it.
+template <unsigned Lanes, typename Stored, typename... Rows>
+void multiply_rows(Stored& stored, Stream<Beat>& orders, Stream<Residues<Lanes>>& vectors,
+                   Stream<Beat>& runs, Stream<Residues<Lanes>>& products, uint32_t k,
+                   uint32_t width, uint32_t count, Stream<Rows>&... columns) {
+  constexpr unsigned kColumns = sizeof...(Rows), kRows = kN / Lanes;
+  constexpr unsigned kSumBits = 2 * kQBits + log2_ceil(kColumns);
+  DealtBanks<Residues<Lanes>, kColumns, 2 * kRows, Stored> held;
+  write_only_run(runs, count * k);
+  // In step s, product s - 1 takes the first rows and vector s the last.
+  const uint32_t step_rows = larger(k, width) * kRows, load_from = step_rows - width * kRows;
+  const uint32_t total = width * kRows + count * step_rows;
+  uint32_t step = 0, at = load_from;
+  Beat order = 0;
+  PQ_LOOP(multiply_rows)
+  for (uint32_t i = 0; i != total; ++i) {
+    PQ_PIPELINE_OF(1, 18);
+    const bool multiplies = all_of(step != 0, at < k * kRows);
+    const bool loads = all_of(step != count, at >= load_from);
+    const bool starts = all_of(step != 0, at == 0);
+    const Beat next_order = read_if(starts, orders);
+    order = starts ? next_order : order;
+    const bool is_new = all_of(multiplies, has_new_key(order));
+    const Residues<Lanes> given = read_if(loads, vectors);
+    Registers<Residues<Lanes>, kColumns> arriving;
+    read_each(is_new ? (1U << width) - 1 : 0, arriving, columns...);
+
+    const unsigned address = low_half(order) + (multiplies ? at : at % kRows);
+    Registers<Uint<kSumBits>, Lanes> sums;
+    sums.fill(0);
+    PQ_UNROLLED for (unsigned j = 0; j < kColumns; ++j) {
+      const Residues<Lanes> old = stored.at(j, address);
+      const Residues<Lanes> factors = held.at(j, (step + 1) % 2 * kRows + at % kRows);
+      const Residues<Lanes> entries = is_new ? arriving[j] : old;
+      stored.store_if(is_new, j, address, arriving[j]);
+      held.store_if(all_of(loads, j == (at - load_from) / kRows), j, step % 2 * kRows + at % kRows,
+                    given);
+      // Unused columns hold no values, and in Verilog an unknown times zero is unknown.
+      const uint32_t used = -uint32_t{j < width};
+      PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
+        sums[lane] += Uint<kQBits>(entries[lane] & used) * Uint<kQBits>(factors[lane] & used);
+      }
+    }
+    auto product = Residues<Lanes>::zero();
+    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
+      product.put(lane, FixedModulus<kQ, kSumBits>().reduce(sums[lane]));
+    }
+    write_if(multiplies, products, product);
+    step += at + 1 == step_rows ? 1 : 0;
+    at = next_below(at, step_rows);
+  }
+}
+
+// The same as a stage that shares no memory, for a pipeline that runs once.
+template <unsigned Lanes, typename Stored, typename... Rows>
+void multiply_alone(Stream<Beat>& orders, Stream<Residues<Lanes>>& vectors, Stream<Beat>& runs,
+                    Stream<Residues<Lanes>>& products, uint32_t k, uint32_t width, uint32_t count,
+                    Stream<Rows>&... columns) {
+  Stored stored;
+  multiply_rows<Lanes>(stored, orders, vectors, runs, products, k, width, count, columns...);
+}
 
 }  // namespace ml_dsa
 }  // namespace kernel

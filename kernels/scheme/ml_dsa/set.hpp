@@ -10,7 +10,6 @@ namespace kernel {
 namespace ml_dsa {
 
 constexpr unsigned kN = kMlDsaN;
-constexpr unsigned kPairs = kN / 2;
 constexpr uint32_t kQ = kMlDsaQ;
 constexpr unsigned kQBits = bit_length(kQ);
 constexpr unsigned kT0Bits = kMlDsaD;
@@ -35,7 +34,6 @@ struct Set {
   // In beats. Only `signature`, and `hint_list` at its end, include their padding.
   uint32_t public_key, secret_key, small_secrets;
   uint32_t signature, commitment, response, hint_list;
-  uint32_t hint_map;          // a bit for each coefficient
   uint32_t commitment_input;  // mu and the high parts
 };
 
@@ -65,7 +63,6 @@ constexpr Set set_of() {
           kCommitment,
           kResponse,
           kSignature - kCommitment - kResponse,
-          packed_beats(Row::kK, 1),
           kDigestBeats + packed_beats(Row::kK, Row::kHighBits)};
 }
 

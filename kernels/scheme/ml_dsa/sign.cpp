@@ -1,4 +1,4 @@
-// ML-DSA signing, on groups of PQ_LANES messages.
+// ML-DSA signing, on PQ_LANES Keccak cores.
 #include "kernels/scheme/ml_dsa/sign.hpp"
 
 #define PQ_CORE ml_dsa::sign_core<PQ_LANES>

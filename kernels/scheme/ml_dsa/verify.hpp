@@ -1,160 +1,282 @@
 // ML-DSA verification (algorithm 8). A * z - c * t1 * 2^d is one product: the matrix has
-// -t1 * 2^d as its last column, and the vector has c as its last entry.
+// -t1 * 2^d as its first column, and the vector has c as its first entry.
+//
+// Of a stage's `count` items, the first `keys` each follow a public key.
 #pragma once
 
+#include "kernels/scheme/ml_dsa/challenge.hpp"
 #include "kernels/scheme/ml_dsa/hints.hpp"
 #include "kernels/scheme/ml_dsa/linear.hpp"
-#include "kernels/scheme/ml_dsa/samplers.hpp"
+#include "kernels/scheme/ml_dsa/matrix.hpp"
 
 namespace pqaccel {
 namespace kernel {
 namespace ml_dsa {
 
-using RecordHash = HashBuffer<padded_beats(kLargest.public_key)>;
+// The widths, by their Keccak cores. One hashes the records, one the commitments, and the rest A.
+template <unsigned Cores>
+struct VerifyWidth {
+  static_assert(Cores == 2 || Cores == 3 || Cores == 6, "verification has 2, 3 or 6 Keccak cores");
+  static constexpr unsigned kLanes = Cores == 2 ? 2 : 4;
+  static constexpr unsigned kSamplers = Cores - 2;
+  static constexpr unsigned kColumnRows = kLargest.k * kN / kLanes;
+};
 
-// The items under one key go through each NTT as one run. This many are left in that of `item`.
-PQ_INLINE uint32_t left_in_run(uint32_t item, uint32_t keys, uint32_t count) {
-  return item + 1 < keys ? 1 : count - item;
-}
-
-// Reads a public key. Writes -t1 * 2^d and then A, and gives tr.
-PQ_INLINE void expand_public_key(const Set& set, Stream<Beat>& in, RecordHash& hash,
-                                 Stream<Beat>& entries, Stream<Beat>& operands,
-                                 Digest& key_digest) {
-  hash.load(in, 0, padded_beats(set.public_key));
-  Seed rho;
-  hash.take(0, rho);
-  begin_run(operands, set.k, 0);
-  PairUnpacker<kT1Bits> t1;
-  PQ_LOOP(send_t1)
-  for (unsigned i = 0; i < set.k * kPairs; ++i) {
+// A stage that never pauses: `heads` gets what is hashed, and `packed` t1 and z.
+inline void split_records(Stream<Beat>& in, Stream<Beat>& heads, Stream<Beat>& packed,
+                          Stream<Beat>& hint_lists, uint32_t k, uint32_t keys, uint32_t count) {
+  const Set set = set_with(k);
+  const uint32_t message = padded_beats(set.public_key);
+  const uint32_t response = message + kMessageBeats + set.commitment;
+  const uint32_t hints = response + set.response, end = hints + set.hint_list;
+  uint32_t at = 0, item = 0;
+  PQ_LOOP(split_records)
+  for (uint32_t i = 0; i != keys * message + count * (end - message); ++i) {
     PQ_PIPELINE;
-    operands.write(residues_of(t1.read(hash, kSeedBeats) << kT0Bits, 0));
+    const Beat beat = in.read();
+    const bool is_padding = all_of(at >= set.public_key, at < message);
+    const bool is_t1 = all_of(at >= kSeedBeats, at < set.public_key);
+    write_if(all_of(at < response, !is_padding), heads, beat);
+    write_if(is_t1 != all_of(at >= response, at < hints), packed, beat);
+    write_if(at >= hints, hint_lists, beat);
+    const bool ends = at + 1 == end;
+    item += ends ? 1 : 0;
+    const uint32_t start = item < keys ? 0 : message;
+    at = ends ? start : at + 1;
   }
-  end_run(operands);
-  hash.shake256(8 * set.public_key, kDigestBeats);
-  hash.take(0, key_digest);
-  send_matrix(set, hash, rho, entries);
 }
 
-// For each record, writes z and c as operands, and as its claim: mu, the commitment, the list of
-// hints, and whether z is short.
-inline void parse_signatures(Stream<Beat>& records, Stream<Beat>& entries, Stream<Beat>& operands,
-                             Stream<Beat>& claims, uint32_t k, uint32_t keys, uint32_t count) {
+// A stage: the jobs for tr, which the sponge keeps, mu, the challenge and A.
+template <unsigned Samplers>
+void request_digests(Stream<Beat>& heads, Stream<Beat>& jobs, Stream<Beat>& notes, uint32_t k,
+                     uint32_t keys, uint32_t count) {
   const Set set = set_with(k);
-  RecordHash hash;
-  Digest key_digest;
-  key_digest.fill(0);
-  PQ_LOOP(parse_signatures)
-  for (uint32_t item = 0; item < count; ++item) {
-    const uint32_t left = left_in_run(item, keys, count);
+  Ram<Beat, kSeedBeats, Set> rho;
+  Message message;
+  PQ_LOOP(request_digests)
+  for (uint32_t item = 0; item != count; ++item) {
     if (item < keys) {
-      expand_public_key(set, records, hash, entries, operands, key_digest);
-      begin_run(operands, left * (set.l + 1), left);
+      load_range(heads, rho, 0, kSeedBeats);
+      if (Samplers != 0) request_matrix<Samplers>(set, rho, jobs, notes);
+      jobs.write(hash_job(kShake256, 8 * set.public_key, kDigestBeats) | kKeepHash);
+      send_range(rho, 0, kSeedBeats, jobs);
+      copy_beats(heads, jobs, set.public_key - kSeedBeats);
     }
-    Seed unused_coins;
-    Digest mu;
-    digest_message(records, key_digest, hash, unused_coins, mu);
-    write_beats(claims, mu);
-    hash.load(records, 0, set.commitment);
-    hash.send(claims, 0, set.commitment);
-    unsigned too_long = 0;
-    PQ_LOOP(parse_response)
-    for (unsigned j = 0; j < set.l; ++j) {
-      hash.load(records, kLargest.commitment, packed_beats(1, set.z_bits));
-      ResponseUnpacker z(set.z_bits);
-      PQ_LOOP(send_response)
-      for (unsigned i = 0; i < kPairs; ++i) {
-        PQ_PIPELINE;
-        const Beat fields = z.read(hash, kLargest.commitment);
-        too_long |= is_too_long(set, half_of(fields, 0)) | is_too_long(set, half_of(fields, 1));
-        operands.write(residues_of(fields, set.gamma1));
-      }
-    }
-    copy_beats(records, claims, set.hint_list);
-    claims.write(too_long == 0);
-    send_challenge(set, hash, operands);
-    if (left == 1) end_run(operands);
-  }
-}
-
-inline void multiply_by_public_key(Stream<Beat>& entries, Stream<Beat>& spectra,
-                                   Stream<Beat>& products, uint32_t k, uint32_t keys,
-                                   uint32_t count) {
-  const Set set = set_with(k);
-  Matrix<kLargest.k, kLargest.l + 1> matrix;
-  PQ_LOOP(multiply_by_public_key)
-  for (uint32_t item = 0; item < count; ++item) {
-    const uint32_t left = left_in_run(item, keys, count);
-    if (item < keys) {
-      begin_run(products, left * set.k, left);
-      matrix.load(spectra, set.k, set.l, 1);
-      matrix.load(entries, set.k, 0, set.l);
-    }
-    matrix.multiply(set.k, set.l + 1, spectra, products);
-    if (left == 1) end_run(products);
-  }
-}
-
-// Writes a StatusWord for each claim.
-inline void check_claims(Stream<Beat>& claims, Stream<Beat>& w, Stream<Beat>& verdicts, uint32_t k,
-                         uint32_t count) {
-  const Set set = set_with(k);
-  HashBuffer<kLargest.commitment_input> hash;
-  Ram<Beat, kLargest.commitment, Set> claimed;
-  HintDecoder hints;
-  PQ_LOOP(check_claims)
-  for (uint32_t item = 0; item < count; ++item) {
-    hash.load(claims, 0, kDigestBeats);
-    load_range(claims, claimed, 0, set.commitment);
-    const bool canonical = hints.read(set, claims);
-    const bool z_is_short = claims.read() != 0;
-    HighPacker high_parts(set.high_bits);
-    PQ_LOOP(use_hints)
-    for (unsigned i = 0; i < set.k * kPairs; ++i) {
-      PQ_PIPELINE_OF(1, 12);
-      const Beat pair = w.read();
-      const unsigned hinted = hints.of_pair(i);
-      high_parts.write(hash, kDigestBeats,
-                       join_halves(use_hint(set, hinted % 2 != 0, half_of(pair, 0)),
-                                   use_hint(set, hinted / 2 != 0, half_of(pair, 1))));
-    }
-    hash.shake256(8 * set.commitment_input, set.commitment);
-    Beat changed = 0;
-    PQ_LOOP(compare_commitments)
-    for (unsigned i = 0; i < set.commitment; ++i) {
+    message.read_head(heads);
+    notes.write(message.is_mu() ? 1 : 0);
+    if (!message.is_mu()) jobs.write(message.job() | recalling(kDigestBeats));
+    message.read_text(heads, jobs);
+    message.send_mu(notes);
+    jobs.write(challenge_job(set));
+    PQ_LOOP(copy_commitment)
+    for (unsigned i = 0; i != set.commitment; ++i) {
       PQ_PIPELINE;
-      changed |= hash[i] ^ claimed[i];
+      const Beat beat = heads.read();
+      jobs.write(beat);
+      notes.write(beat);
     }
-    write_status(verdicts,
-                 all_of(canonical, z_is_short, changed == 0) ? layout::kOk : layout::kInvalid);
+    if (Samplers == 0 && item < keys) request_matrix<Samplers>(set, rho, jobs, notes);
+  }
+  jobs.write(kEndOfHashes);
+}
+
+// A stage: sorts the first sponge's output.
+template <unsigned Samplers>
+void route_digests(Stream<Beat>& notes, Stream<Beat>& hashes, Stream<Beat>& source,
+                   Stream<Beat>& digests, Stream<Beat>& draws, uint32_t k, uint32_t keys,
+                   uint32_t count) {
+  const Set set = set_with(k);
+  PQ_LOOP(route_digests)
+  for (uint32_t item = 0; item != count; ++item) {
+    if (Samplers != 0 && item < keys) route_matrix<Samplers>(set, notes, hashes, source);
+    skip_beats(hashes, item < keys ? kDigestBeats : 0);
+    const unsigned given = notes.read() != 0 ? kDigestBeats : 0;
+    copy_beats(notes, digests, given);
+    copy_beats(hashes, digests, kDigestBeats - given);
+    copy_beats(notes, draws, set.commitment);
+    copy_beats(hashes, draws, kDrawBeats);
+    if (Samplers == 0 && item < keys) route_matrix<Samplers>(set, notes, hashes, source);
   }
 }
 
-inline void verify_items(Stream<Beat>& in, Stream<Beat>& out, uint32_t k, uint32_t keys,
-                         uint32_t count) {
+// A stage: a new key's -t1 * 2^d, then c and z. `faults` gets 1 if z is too long, and otherwise 0.
+template <unsigned Lanes>
+void unpack_operands(Stream<Beat>& packed, Stream<Residues<Lanes>>& challenges, Stream<Beat>& runs,
+                     Stream<Residues<Lanes>>& operands, Stream<Beat>& faults, uint32_t k,
+                     uint32_t keys, uint32_t count) {
+  constexpr unsigned kRows = kN / Lanes;
+  const Set set = set_with(k);
+  const unsigned z_steps = packing_steps(set.l * kRows, Lanes * set.z_bits);
+  write_only_run(runs, keys * set.k + count * (set.l + 1));
+  RowUnpacker unpacker;
+  PQ_LOOP(unpack_items)
+  for (uint32_t item = 0; item != count; ++item) {
+    const unsigned c_from = item < keys ? set.k * kRows : 0, z_from = c_from + kRows;
+    unsigned too_long = 0;
+    PQ_LOOP(unpack_operands)
+    for (unsigned i = 0; i != z_from + z_steps; ++i) {
+      PQ_PIPELINE_OF(1, 5);
+      const bool is_z = i >= z_from, is_c = i - c_from < kRows;
+      const Residues<Lanes> c = read_if(is_c, challenges);
+      const unsigned key_bits = is_c ? 0 : kT1Bits;
+      RowBits bits = 0;
+      const bool whole = unpacker.step(packed, Lanes * (is_z ? set.z_bits : key_bits), bits);
+      auto row = Residues<Lanes>::zero();
+      PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
+        const uint32_t field = response_field(set, bits, lane);
+        const uint32_t t1 = field_of<kT1Bits, kT1Bits>(bits, lane, kT1Bits) << kT0Bits;
+        too_long |= all_of(is_z, whole) ? is_too_long(set, field) : 0;
+        row.put(lane, difference(is_z ? set.gamma1 : 0, is_z ? field : t1));
+      }
+      write_if(whole, operands, is_c ? c : row);
+    }
+    faults.write(too_long);
+  }
+}
+
+// A stage: parts the spectra into the matrix's first column and the vectors.
+template <unsigned Lanes>
+void part_operands(Stream<Residues<Lanes>>& spectra, Stream<Beat>& orders, Column<Lanes>& t1,
+                   Stream<Residues<Lanes>>& vectors, uint32_t k, uint32_t keys, uint32_t count) {
+  const Set set = set_with(k);
+  PQ_LOOP(part_items)
+  for (uint32_t item = 0; item != count; ++item) {
+    const unsigned key_rows = item < keys ? set.k * (kN / Lanes) : 0;
+    orders.write(order_of(0, item < keys));
+    PQ_LOOP(part_operands)
+    for (unsigned i = 0; i != key_rows + (set.l + 1) * (kN / Lanes); ++i) {
+      PQ_PIPELINE;
+      write_to(i < key_rows ? 0 : 1, spectra.read(), t1, vectors);
+    }
+  }
+}
+
+// A stage.
+template <unsigned Lanes>
+void use_hints(Stream<Residues<Lanes>>& w, Stream<HintWord>& maps, Stream<Beat>& high_parts,
+               uint32_t k, uint32_t count) {
+  const Set set = set_with(k);
+  RowPacker packer;
+  unsigned word = 0;
+  PQ_LOOP(use_hints)
+  for (uint32_t i = 0; i != count * set.k * (kN / Lanes); ++i) {
+    PQ_PIPELINE_OF(1, 14);
+    const bool starts_word = i % (kHintWordBits / Lanes) == 0;
+    const Residues<Lanes> row = w.read();
+    const unsigned next = read_if(starts_word, maps);
+    word = starts_word ? next : word >> Lanes;
+    auto highs = HighParts<Lanes>::zero();
+    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
+      highs.put(lane, use_hint(set, (word >> lane & 1) != 0, row[lane]));
+    }
+    pack_high_parts<Lanes>(set, packer, highs, high_parts);
+  }
+}
+
+// A stage: writes a StatusWord for each item.
+inline void judge_claims(Stream<Beat>& claimed, Stream<Beat>& commitments, Stream<Beat>& z_faults,
+                         Stream<Beat>& hint_faults, Stream<Beat>& out, uint32_t k, uint32_t count) {
+  const Set set = set_with(k);
+  PQ_LOOP(judge_claims)
+  for (uint32_t item = 0; item != count; ++item) {
+    Beat faults = z_faults.read();
+    faults |= hint_faults.read();
+    PQ_LOOP(compare_commitments)
+    for (unsigned i = 0; i != set.commitment; ++i) {
+      PQ_PIPELINE;
+      faults |= claimed.read() ^ commitments.read();
+    }
+    write_status(out, faults == 0 ? layout::kOk : layout::kInvalid);
+  }
+}
+
+// A * z - c * t1 * 2^d.
+template <typename Width>
+void multiply_responses(Stream<Beat>& source, Stream<Beat>& runs,
+                        Stream<Residues<Width::kLanes>>& operands,
+                        Stream<Residues<Width::kLanes>>& w, uint32_t k, uint32_t width,
+                        uint32_t keys, uint32_t count) {
   PQ_HLS(DATAFLOW);
-  Stream<Beat, 32> entries("entries");
-  Stream<Beat, 128> claims("claims");  // of the items in flight, up to 33 beats each
-  Stream<Beat, 32> operands("operands");
-  Stream<Beat, 32> products("products");
-  // These hold what arrives while their readers are busy with the item before.
-  Stream<Beat, 1024> spectra("spectra");
-  Stream<Beat, 512> w("w");
-  PQ_STAGE(parse_signatures(in, entries, operands, claims, k, keys, count));
-  PQ_STAGE(transform_runs<Forward>(operands, spectra, count));
-  PQ_STAGE(multiply_by_public_key(entries, spectra, products, k, keys, count));
-  PQ_STAGE(transform_runs<Inverse>(products, w, count));
-  PQ_STAGE(check_claims(claims, w, out, k, count));
+  constexpr unsigned kLanes = Width::kLanes;
+  using Stored = StoredColumns<kLanes, kLargest.l + 1, 1>;
+  Stream<Residues<kLanes>, Width::kColumnRows> a0("a0");
+  Stream<Residues<kLanes>, Width::kColumnRows> a1("a1");
+  Stream<Residues<kLanes>, Width::kColumnRows> a2("a2");
+  Stream<Residues<kLanes>, Width::kColumnRows> a3("a3");
+  Stream<Residues<kLanes>, Width::kColumnRows> a4("a4");
+  Stream<Residues<kLanes>, Width::kColumnRows> a5("a5");
+  Stream<Residues<kLanes>, Width::kColumnRows> a6("a6");
+  Stream<Residues<kLanes>, 32> spectra("spectra");
+  Stream<Beat, 8> orders("orders");
+  Stream<Residues<kLanes>, 1024> t1("t1");
+  Stream<Residues<kLanes>, 512> vectors("vectors");
+  Stream<Beat, 2> w_runs("w_runs");
+  Stream<Residues<kLanes>, 32> w_spectra("w_spectra");
+  PQ_STAGE(Matrix<kLanes, Width::kSamplers, kLongRun>::expand(source, a0, a1, a2, a3, a4, a5, a6, k,
+                                                              keys));
+  PQ_STAGE(transform_rows<Ring, kLanes, kForward>(runs, operands, spectra));
+  PQ_STAGE(part_operands<kLanes>(spectra, orders, t1, vectors, k, keys, count));
+  PQ_STAGE(multiply_alone<kLanes, Stored>(orders, vectors, w_runs, w_spectra, k, width, count, t1,
+                                          a0, a1, a2, a3, a4, a5, a6));
+  PQ_STAGE(transform_rows<Ring, kLanes, kInverse>(w_runs, w_spectra, w));
+  PQ_JOIN();
+}
+
+template <typename Width>
+void verify_items(Stream<Beat>& in, Stream<Beat>& out, uint32_t k, uint32_t width, uint32_t keys,
+                  uint32_t count) {
+  PQ_HLS(DATAFLOW);
+  constexpr unsigned kLanes = Width::kLanes, kSamplers = Width::kSamplers;
+  constexpr unsigned kRate = first_rate(kSamplers);
+  Stream<Beat, 64> heads("heads");
+  Stream<Beat, 1024> packed("packed");
+  Stream<Beat, 512> jobs("jobs");
+  Stream<Beat, 64> notes("notes");
+  Stream<Beat, 32> hashes("hashes");
+  Stream<Beat, 32> source("source");
+  Stream<Beat, 64> draws("draws");
+  Stream<Residues<kLanes>, kN / kLanes> challenges("challenges");
+  Stream<Beat, 2> runs("runs");
+  Stream<Residues<kLanes>, 32> operands("operands");
+  Stream<Residues<kLanes>, 32> w("w");
+  Stream<HintWord, 64> maps("maps");
+  Stream<Beat, 64> high_parts("high_parts");
+  Stream<Beat, 32> commitment_jobs("commitment_jobs");
+  Stream<Beat, 16> commitments("commitments");
+  // These bypass the product, and hold their share of eight items.
+  Stream<Beat, 8 * kLargest.hint_list> hint_lists("hint_lists");
+  Stream<Beat, 8 * kDigestBeats> digests("digests");
+  Stream<Beat, 8 * kLargest.commitment> claimed("claimed");
+  Stream<Beat, 8> z_faults("z_faults");
+  Stream<Beat, 8> hint_faults("hint_faults");
+  PQ_STAGE(split_records(in, heads, packed, hint_lists, k, keys, count));
+  PQ_STAGE(request_digests<kSamplers>(heads, jobs, notes, k, keys, count));
+  PQ_STAGE(hash_chains<kRate>(jobs, hashes));
+  PQ_STAGE(route_digests<kSamplers>(notes, hashes, source, digests, draws, k, keys, count));
+  PQ_STAGE(shuffle_challenges<kLanes>(draws, claimed, challenges, k, count));
+  PQ_STAGE(unpack_operands<kLanes>(packed, challenges, runs, operands, z_faults, k, keys, count));
+  PQ_STAGE(multiply_responses<Width>(source, runs, operands, w, k, width, keys, count));
+  PQ_STAGE(decode_hints(hint_lists, maps, hint_faults, k, count));
+  PQ_STAGE(use_hints<kLanes>(w, maps, high_parts, k, count));
+  PQ_STAGE(request_commitments<false>(digests, high_parts, commitment_jobs, k, count));
+  PQ_STAGE(hash_jobs<kShake256RateBeats>(commitment_jobs, commitments));
+  PQ_STAGE(judge_claims(claimed, commitments, z_faults, hint_faults, out, k, count));
   PQ_JOIN();
 }
 
 // A key in the shared block directly precedes the first record, as if that record had brought it.
-inline void verify_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+template <unsigned Cores>
+void verify_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+  using Width = VerifyWidth<Cores>;
   bool key_per_item = false;
-  const uint32_t k = read_shared(in, key_per_item);
-  if (count == 0 && !key_per_item) skip_beats(in, padded_beats(set_with(k).public_key));
-  verify_items(in, out, k, key_per_item ? count : 1, count);
+  const Set set = set_with(read_shared(in, key_per_item));
+  if (count == 0 && !key_per_item) skip_beats(in, padded_beats(set.public_key));
+  // With no sampler, a second matrix would hold up the challenge that the first one waits for.
+  const uint32_t most = key_per_item && Width::kSamplers == 0 ? 1 : count;
+  PQ_LOOP(verify_parts)
+  for (uint32_t left = count; left != 0; left -= most) {
+    verify_items<Width>(in, out, set.k, set.l + 1, key_per_item ? most : 1, most);
+  }
 }
 
 }  // namespace ml_dsa
