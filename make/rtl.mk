@@ -6,7 +6,7 @@ rtl_flow = -m pqaccel_dev.rtl --build=$(call shell_word,$(BUILD))
 
 .PHONY: rtl tables figures
 
-rtl: configure ## Measure cores through Bambu, Verilator and Yosys: DESIGNS= STAGE= HEADER= DEPTHS= AREA=0
+rtl: configure ## Measure cores through Bambu, Verilator and Yosys: DESIGNS= STAGE= HEADER= DEPTHS= AREA=0 RTL_CACHE=
 	@if command -v bambu > /dev/null; then tools/install-packages.sh rtl; fi
 	@$(PYTHON) $(rtl_flow) measure --jobs=$(JOBS) --cache=$(call shell_word,$(RTL_CACHE)) \
 	  --designs=$(call shell_word,$(value DESIGNS)) --depths=$(call shell_word,$(value DEPTHS)) \
