@@ -41,8 +41,10 @@ Key Key::parse_with(ByteView file, const KeyReading& reading) {
 
 Key Key::from_raw(std::string_view scheme, ByteView raw, bool secret) {
   const ForkShield shield;
-  return KeyAccess::wrap(
-      checked_key(find_scheme(scheme), secret ? Field::kSecretKey : Field::kPublicKey, raw));
+  auto kept = std::make_shared<KeptKey>(RawKey{
+      &find_scheme(scheme), secret ? Field::kSecretKey : Field::kPublicKey, secret_copy(raw)});
+  kept->check();
+  return KeyAccess::wrap(std::move(kept));
 }
 
 const SchemeInfo& Key::info() const { return kept_->scheme->info(); }

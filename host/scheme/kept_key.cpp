@@ -7,6 +7,11 @@
 namespace pqaccel {
 namespace {
 
+// An expansion is up to twenty times the size of its key, and a long list of keys may never need
+// theirs. So only a few keys that have not been used keep what their checks made.
+constexpr size_t kMostChecksKept = 64;
+std::atomic<size_t> checks_kept{0};
+
 void require_offered(const Scheme& scheme, Op op) {
   if (scheme.offers(op)) return;
   if (const Scheme* raw = raw_scheme_of(scheme); raw != nullptr && raw->offers(op)) {
@@ -45,10 +50,25 @@ const std::shared_ptr<const KeptKey>& KeptKey::public_half(
   });
 }
 
+void KeptKey::check() {
+  std::unique_ptr<Operation> made = scheme->check_and_prepare(kind, bytes);
+  if (!made || checks_kept >= kMostChecksKept) return;
+  ++checks_kept;
+  checked_ = made.release();
+}
+
+std::unique_ptr<Operation> KeptKey::take_checked() const {
+  if (checked_ == nullptr) return nullptr;  // an exchange costs far more
+  std::unique_ptr<Operation> made(checked_.exchange(nullptr));
+  if (made) --checks_kept;
+  return made;
+}
+
 const Operation& KeptKey::operation(Op op) const {
   if (shape_of(op).key != kind) return public_half()->operation(op);
   return operations_[static_cast<size_t>(op)].get([&] {
     const ForkShield shield;
+    if (auto made = take_checked()) return made;
     CpuExecutor executor;
     if (expanded_.empty()) return scheme->prepare(executor, op, this);
     const RawKey whole{scheme, kind, expanded_};

@@ -11,6 +11,11 @@ class KeptKey : public RawKey {
   explicit KeptKey(RawKey key, SecretBytes expanded = {})
       : RawKey(std::move(key)), expanded_(std::move(expanded)) {}
 
+  ~KeptKey() { take_checked(); }
+
+  // Scheme::check_key, whose work the key's first use may take over. Call it once, before any use.
+  void check();
+
   // Of a secret key. It is `known`, or else computed.
   const std::shared_ptr<const KeptKey>& public_half(
       std::shared_ptr<const KeptKey> known = {}) const;
@@ -19,7 +24,10 @@ class KeptKey : public RawKey {
   const Operation& operation(Op op) const;
 
  private:
+  std::unique_ptr<Operation> take_checked() const;
+
   SecretBytes expanded_;
+  mutable std::atomic<Operation*> checked_{nullptr};
   Lazy<std::shared_ptr<const KeptKey>> public_half_;
   Lazy<Operation> operations_[kOpCount];
 };

@@ -58,6 +58,13 @@ class Scheme {
   // Throws an InputError that says what is wrong with the key.
   virtual void check_key(Field kind, ByteView bytes) const;
 
+  // The same. Where that takes all the work of preparing the key's one operation, it gives that
+  // too.
+  virtual std::unique_ptr<Operation> check_and_prepare(Field kind, ByteView bytes) const {
+    check_key(kind, bytes);
+    return nullptr;
+  }
+
   virtual RawKey public_key_of(Executor& executor, const RawKey& secret_key) const = 0;
 
   // `op` is offered, and `key` is of the kind that it takes. Without a key, each item brings its

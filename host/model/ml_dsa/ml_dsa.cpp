@@ -67,17 +67,6 @@ MlDsaRecords sign_records(const MlDsaSet& set, size_t key_bytes) {
           layout::padded_bytes(set.signature_bytes) + sizeof(layout::MlDsaResult)};
 }
 
-std::function<RecordFunction()> signer_maker(const MlDsaSet& set, const MlDsaRecords& records,
-                                             ByteView secret_key) {
-  return [set, records, key = with_slack(secret_key)] {
-    const auto plan = make_ml_dsa_plan<MlDsaSignPlan>(set, records);
-    const MlDsaRoutines& unit = routines<MlDsaRoutines>();
-    if (records.key_bytes == 0) unit.prepare_sign(*plan, key.data());
-    wipe_stack();
-    return bind_routine(unit.sign, plan);
-  };
-}
-
 }  // namespace
 
 MlDsaLaunch ml_dsa_keygen(const MlDsaSet& set) {
@@ -88,7 +77,14 @@ MlDsaLaunch ml_dsa_keygen(const MlDsaSet& set) {
 MlDsaLaunch ml_dsa_sign(const MlDsaSet& set, ByteView secret_key) {
   const size_t key_bytes = secret_key.empty() ? layout::padded_bytes(set.secret_key_bytes) : 0;
   const MlDsaRecords records = sign_records(set, key_bytes);
-  return ml_dsa_launch(set, records, secret_key, checkable(signer_maker(set, records, secret_key)),
+  const auto make = [set, records, key = with_slack(secret_key)] {
+    const auto plan = make_ml_dsa_plan<MlDsaSignPlan>(set, records);
+    const MlDsaRoutines& unit = routines<MlDsaRoutines>();
+    if (records.key_bytes == 0) unit.prepare_sign(*plan, key.data());
+    wipe_stack();
+    return bind_routine(unit.sign, plan);
+  };
+  return ml_dsa_launch(set, records, secret_key, checkable(make),
                        secret_key.empty() ? ByteView() : ml_dsa_key_digest(secret_key));
 }
 
@@ -103,10 +99,12 @@ std::optional<MlDsaLaunch> ml_dsa_sign_checking(const MlDsaSet& set, ByteView ke
   if (!is_sound) return std::nullopt;
   const ByteView secret_key(&pair[layout::padded_bytes(set.public_key_bytes)],
                             set.secret_key_bytes);
-  return ml_dsa_launch(
-      set, records, secret_key,
-      checkable(bind_routine(unit.sign, plan), signer_maker(set, records, secret_key)),
-      ml_dsa_key_digest(secret_key));
+  return ml_dsa_launch(set, records, secret_key,
+                       checkable(bind_routine(unit.sign, plan),
+                                 [set, kept = secret_copy(key)] {
+                                   return ml_dsa_sign_checking(set, kept).value().function;
+                                 }),
+                       ml_dsa_key_digest(secret_key));
 }
 
 MlDsaLaunch ml_dsa_sign_with_raw_keys(const MlDsaSet& set) {

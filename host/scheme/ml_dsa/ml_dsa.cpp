@@ -2,7 +2,6 @@
 #include "host/model/ml_dsa/ml_dsa.hpp"
 
 #include "host/base/text.hpp"
-#include "host/model/sha3.hpp"
 #include "host/scheme/ml_dsa/form.hpp"
 #include "host/scheme/sponge.hpp"
 
@@ -68,29 +67,22 @@ class KeyGeneration final : public Operation {
 // Signing or verification, with one key or with each item's own.
 class Signatures final : public Operation {
  public:
-  // `key` is a public or an expanded key, or empty.
-  Signatures(const Scheme& scheme, const MlDsaSet& set, Op op, ByteView key)
+  Signatures(const Scheme& scheme, const MlDsaSet& set, Op op, model::MlDsaLaunch launch)
       : scheme_(scheme),
         set_(set),
         signs_(op == Op::kSign),
         kind_(*shape_of(op).key),
         form_(SignatureForm()),
         keygen_(static_cast<const KeyGeneration&>(scheme.keyless(Op::kKeygen))) {
-    auto launch = signs_ ? model::ml_dsa_sign(set, key) : model::ml_dsa_verify(set, key);
     key_bytes_ = launch.key_bytes;
+    const bool one_key = key_bytes_ == 0;
+    if (one_key) assign(key_digest_, launch.key_digest);
     const uint64_t polynomials = (signs_ ? 12 : 1) * (set.k + set.l);
-    job_ = job_of(scheme, op, std::move(launch), polynomials + (key.empty() ? set.k * set.l : 0));
-    if (key.empty() && signs_) {
+    job_ = job_of(scheme, op, std::move(launch), polynomials + (one_key ? 0 : set.k * set.l));
+    if (!one_key && signs_) {
       launch = model::ml_dsa_sign_with_raw_keys(set);
       raw_key_bytes_ = launch.key_bytes;
       raw_key_job_ = job_of(scheme, op, std::move(launch), polynomials);
-    }
-    if (key.empty()) return;
-    if (signs_) {
-      assign(key_digest_, model::ml_dsa_key_digest(key));
-    } else {
-      key_digest_.resize(kMessageDigestBytes);
-      model::shake256({key}, key_digest_.data(), key_digest_.size());
     }
   }
 
@@ -262,6 +254,14 @@ class MlDsaScheme final : public Scheme {
     if (kind == Field::kSecretKey && !is_seed(bytes)) model::ml_dsa_public_key(set_, bytes);
   }
 
+  std::unique_ptr<Operation> check_and_prepare(Field kind, ByteView bytes) const override {
+    if (kind == Field::kSecretKey && bytes.size() == set_.secret_key_bytes) {
+      auto launch = model::ml_dsa_sign_checking(set_, bytes);
+      if (launch) return signatures(Op::kSign, std::move(*launch));
+    }
+    return Scheme::check_and_prepare(kind, bytes);  // which names any fault
+  }
+
   RawKey public_key_of(Executor& executor, const RawKey& secret_key) const override {
     const ByteView key = secret_key.bytes;
     return {this, Field::kPublicKey,
@@ -277,15 +277,21 @@ class MlDsaScheme final : public Scheme {
 
   std::unique_ptr<Operation> prepare(Executor& executor, Op op, const RawKey* key) const override {
     if (op == Op::kKeygen) return std::make_unique<KeyGeneration>(*this, set_);
-    SecretBytes bytes;
-    if (key != nullptr) {
-      bytes = is_seed(key->bytes) ? expanded_key(executor, key->bytes) : key->bytes;
-    }
-    return std::make_unique<Signatures>(*this, set_, op, bytes);
+    const ByteView bytes = key != nullptr ? ByteView(key->bytes) : ByteView();
+    if (op == Op::kVerify) return signatures(op, model::ml_dsa_verify(set_, bytes));
+    if (!is_seed(bytes)) return signatures(op, model::ml_dsa_sign(set_, bytes));
+    // The model expands a seed with the matrix that then signs.
+    return signatures(op, executor.runs_model()
+                              ? model::ml_dsa_sign_checking(set_, bytes).value()
+                              : model::ml_dsa_sign(set_, expanded_key(executor, bytes)));
   }
 
  private:
   static bool is_seed(ByteView key) { return key.size() == kMlDsaSeedBytes; }
+
+  std::unique_ptr<Operation> signatures(Op op, model::MlDsaLaunch launch) const {
+    return std::make_unique<Signatures>(*this, set_, op, std::move(launch));
+  }
 
   SecretBytes expand(Executor& executor, ByteView seed, Field kind) const {
     return KeyGeneration(*this, set_).expand(executor, {seed}, kind)[0];

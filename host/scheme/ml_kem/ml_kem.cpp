@@ -76,14 +76,13 @@ class KeyedOperation : public Operation {
   const Job& main_job() const final { return job_; }
 
  protected:
-  // `key` is expanded, or empty.
-  KeyedOperation(const Scheme& scheme, const MlKemSet& set, Op op, ByteView key)
+  KeyedOperation(const Scheme& scheme, const MlKemSet& set, Op op, bool key_per_item,
+                 model::MlKemKernel kernel)
       : set_(set),
         scheme_(scheme),
         kind_(*shape_of(op).key),
-        key_per_item_(key.empty()),
-        job_(job_of(set, op,
-                    (op == Op::kEncaps ? model::ml_kem_encaps : model::ml_kem_decaps)(set, key))) {}
+        key_per_item_(key_per_item),
+        job_(job_of(set, op, std::move(kernel))) {}
 
   // The other items get their errors. A key's contents are for the kernel to check.
   Items with_well_sized_keys(const Items& items) const {
@@ -122,7 +121,7 @@ class KeyedOperation : public Operation {
 class Encapsulation final : public KeyedOperation {
  public:
   Encapsulation(const Scheme& scheme, const MlKemSet& set, ByteView ek)
-      : KeyedOperation(scheme, set, Op::kEncaps, ek) {}
+      : KeyedOperation(scheme, set, Op::kEncaps, ek.empty(), model::ml_kem_encaps(set, ek)) {}
 
   void apply(Executor& executor, const Items& items) const override {
     run_items<uint8_t, uint8_t>(
@@ -139,8 +138,13 @@ class Encapsulation final : public KeyedOperation {
 
 class Decapsulation final : public KeyedOperation {
  public:
+  // `dk` is expanded, or empty.
   Decapsulation(const Scheme& scheme, const MlKemSet& set, ByteView dk)
-      : KeyedOperation(scheme, set, Op::kDecaps, dk),
+      : Decapsulation(scheme, set, dk.empty(), model::ml_kem_decaps(set, dk)) {}
+
+  Decapsulation(const Scheme& scheme, const MlKemSet& set, bool key_per_item,
+                model::MlKemKernel kernel)
+      : KeyedOperation(scheme, set, Op::kDecaps, key_per_item, std::move(kernel)),
         keygen_(static_cast<const KeyGeneration&>(scheme.keyless(Op::kKeygen))) {
     if (!key_per_item_) return;
     encaps_.emplace(scheme, set, ByteView());
@@ -269,19 +273,26 @@ class MlKemScheme final : public Scheme {
 
   std::string kernel_for(Op op) const override { return kernel_name(op); }
 
-  void check_key(Field kind, ByteView bytes) const override {
+  void check_key(Field kind, ByteView bytes) const override { check_and_prepare(kind, bytes); }
+
+  std::unique_ptr<Operation> check_and_prepare(Field kind, ByteView bytes) const override {
     Scheme::check_key(kind, bytes);
     if (kind == Field::kPublicKey) {
       if (!model::ml_kem_ek_is_reduced(set_, bytes)) throw InputError(failed_check(set_, kind));
-      return;
+      return nullptr;
     }
-    if (bytes.size() == kKeySeedBytes) return;
+    if (bytes.size() == kKeySeedBytes) return nullptr;
+    model::MlKemKernel kernel = model::ml_kem_decaps_trying_keys(set_, bytes);
+    if (kernel.key_is_valid) {
+      return std::make_unique<Decapsulation>(*this, set_, false, std::move(kernel));
+    }
     if (!model::ml_kem_dk_has_its_digest(set_, bytes)) throw InputError(failed_check(set_, kind));
-    Item item;
+    Item item;  // the slower checks name the cause
     assign(item[kind], bytes);
     CpuExecutor executor;
     static_cast<const Decapsulation&>(keyless(Op::kDecaps)).with_sound_keys(executor, {&item});
     if (!item.error.empty()) throw InputError(item.error);
+    return nullptr;
   }
 
   SecretBytes expanded_key(Executor& executor, ByteView seed) const override {
