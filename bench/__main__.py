@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench import headlines, machine, plot, tables
+from bench import headlines, machine, plot, record, tables
 from bench.commands import Commands
 from bench.programs import Programs
 from bench.results import BenchError, Results
@@ -30,7 +30,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     add("--unit", choices=tables.UNIT_NAMES, help="this vector unit alone")
     add("--clock", choices=("wall", "cpu"), default="wall", help="cpu suits a busy machine")
     add("--peers-from", type=Path, metavar="BUILD", help="use the peers built in another folder")
-    add("--docs", action="store_true", help="write the last run into the README and the docs")
+    add("--docs", action="store_true", help="record the last run in the README and the docs")
     arguments = parser.parse_args(words)
     if arguments.rounds is not None and arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
@@ -49,7 +49,8 @@ def run(arguments: argparse.Namespace, folder: Path) -> None:
     start, others = time.monotonic(), machine.others_seconds()
     with tempfile.TemporaryDirectory(dir=folder) as scratch, Programs(settings) as programs:
         sides = Sides(programs, Commands(settings, Path(scratch)))
-        rows = [row for row in all_rows(sides) if re.search(arguments.only, row.name)]
+        every_row = all_rows(sides)
+        rows = [row for row in every_row if re.search(arguments.only, row.name)]
         if not rows:
             raise BenchError(f"no row's name matches {arguments.only}; --list names them")
         if arguments.list:
@@ -68,34 +69,41 @@ def run(arguments: argparse.Namespace, folder: Path) -> None:
         commit=machine.commit(),
         rounds=rounds,
         clock=arguments.clock,
-        complete=not (arguments.only or arguments.quick or arguments.unit),
+        complete=not (arguments.quick or arguments.unit),
         versions=sorted(programs.versions, key=str.lower),
         figures=figures,
+        rows=[row.name for row in every_row],
     )
-    print(tables.report(results, padded=True))
-    # A partial run leaves the last complete one alone.
+    print(tables.report([results], padded=True))
+    # A run that is not fit to record leaves the last one that is alone.
     path = folder / ("results.json" if results.complete else "partial.json")
     write_atomically(path, results.to_json())
-    picture = path.with_suffix(".png")
-    picture.unlink(missing_ok=True)
-    print("Wrote", path, *(["and", picture] if plot.draw(results, picture) else []))
+    written = [path]
+    for kind, draw in (("ratios", plot.draw_ratios), ("batches", plot.draw_batches)):
+        picture = path.with_name(f"{path.stem}-{kind}.png")
+        picture.unlink(missing_ok=True)
+        written += [picture] if draw([results], picture) else []
+    print("Wrote", ", ".join(map(str, written)))
 
 
 def write_docs(source: Path, root: Path) -> None:
     if not source.exists():
-        raise BenchError(f"there is no {source}; a whole run of `make bench` writes it")
+        raise BenchError(f"there is no {source}; `make bench` writes it, unless it is QUICK")
+    recorded = root / "bench/recorded.json"
     results = Results.from_json(source.read_text(encoding="utf-8"))
+    runs = record.updated(record.load(recorded), results)
     blocks = {
-        root / "README.md": headlines.report(results),
-        root / "docs/performance.md": tables.report(results, padded=False),
+        root / "README.md": headlines.report(runs),
+        root / "docs/performance.md": tables.report(runs, padded=False),
     }
     pages = {
         path: tables.with_block(path.read_text(encoding="utf-8"), block)
         for path, block in blocks.items()
     }
-    for path, text in pages.items():
+    for path, text in {recorded: record.to_json(runs), **pages}.items():
         write_atomically(path, text)
-    plot.draw(results, root / "docs/performance.svg")
+    plot.draw_ratios(runs, root / "docs/performance.svg")
+    plot.draw_batches(runs, root / "docs/performance-batches.svg")
 
 
 def main(words: list[str]) -> int:

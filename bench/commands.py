@@ -3,12 +3,15 @@
 import json
 import random
 import shutil
+import statistics
+import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
-from bench.machine import CORES, Settings, duration, on_cores, run
+from bench.machine import CORES, Settings, duration, environment_for, on_cores, run
 from bench.results import BenchError
 from bench.rounds import Probe, Unavailable
 
@@ -116,6 +119,31 @@ class Commands:
         self._run(["sign", "--key", f"{key}.key", str(file), "--backend", "cpu", "--force"], unit)
         words = ["verify", "--key", f"{key}.pub", str(file), "--backend", "cpu"]
         return lambda: duration(lambda: self._run(words, unit))
+
+    def server_latency(self, unit: str, scheme: str) -> Probe:
+        """The median time from writing a line to reading its answer, by the wall clock."""
+        key = f"{self._key(scheme)}.key"
+        command = [str(self.program), "batch", "sign", "--key", key, "--backend", "cpu"]
+
+        def ask(server: subprocess.Popen[bytes]) -> float:
+            assert server.stdin
+            assert server.stdout
+            line = b'{"message": "%s"}\n' % random.randbytes(MESSAGE_BYTES).hex().encode()
+            start = time.perf_counter()
+            server.stdin.write(line)
+            server.stdin.flush()
+            answer = server.stdout.readline()
+            seconds = time.perf_counter() - start
+            if b'"signature"' not in answer:
+                raise BenchError(f"`batch sign` answered {answer!r}")
+            return seconds
+
+        def probe() -> float:
+            pipe, environment = subprocess.PIPE, environment_for(unit)
+            with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment) as server:
+                return statistics.median(ask(server) for _ in range(self.settings.count(100)))
+
+        return probe
 
     def file_cipher(self, unit: str, command: str, size: int, threads: int) -> Probe:
         """Seconds a byte. Decryption fails unless every chunk is authentic."""

@@ -1,5 +1,6 @@
-"""Each ratio with its spread and its target, as one picture."""
+"""Two pictures: each ratio with its spread and its target, and time against batch size."""
 
+import statistics
 from pathlib import Path
 
 from matplotlib import style
@@ -8,6 +9,7 @@ from matplotlib.figure import Figure as Picture
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
+from bench import record
 from bench.results import Figure, Results
 from bench.tables import UNIT_NAMES, digits, grouped, library_of
 
@@ -41,9 +43,20 @@ def label(row: list[Figure]) -> str:
     return f"{row[0].title.replace('`', '')}\nagainst {' or '.join(peers)}"
 
 
-def draw(results: Results, path: Path) -> bool:
-    """False if no row has both a peer and a target."""
-    shown = [figure for figure in results.figures if figure.peers and figure.target]
+def title(runs: list[Results], shown: list[Figure]) -> str:
+    letters = {figure.run for figure in shown}
+    used = zip(runs, record.letters(runs), strict=True)
+    processors = dict.fromkeys(run.processor for run, letter in used if letter in letters)
+    return "pqaccel on one core of " + "\nor of ".join(processors)
+
+
+def save(picture: Picture, path: Path) -> None:
+    picture.savefig(path, dpi=130, metadata={"Date": None, "Creator": None})
+
+
+def draw_ratios(runs: list[Results], path: Path) -> bool:
+    """False if no row has both a peer and a target. Those with batch sizes are left out."""
+    shown = [f for f in record.figures_of(runs) if f.peers and f.target and not f.batch]
     sections = {
         section: list(grouped(figures, lambda figure: figure.name).values())
         for section, figures in grouped(shown, lambda figure: figure.section).items()
@@ -69,13 +82,62 @@ def draw(results: Results, path: Path) -> bool:
             axes.tick_params(labelbottom=True, left=False)
             axes.grid(axis="x", color="#e2e2e2")
             axes.spines[["top", "right", "left"]].set_visible(False)
-        axes.set_xlabel(f"The peer's time over ours: median and range of {results.rounds} rounds")
+        axes.set_xlabel("The peer's time over ours: the median and range of the rounds")
         keys = [
             Line2D([], [], color=COLOURS[unit], marker="o", label=UNIT_NAMES[unit])
-            for unit in results.units()
+            for unit in grouped(shown, lambda figure: figure.unit)
         ]
         keys.append(Line2D([], [], color=INK, marker="|", markersize=10, ls="", label="target"))
         picture.legend(handles=keys, loc="outside lower center", ncols=len(keys), frameon=False)
-        picture.suptitle(f"pqaccel on one core of {results.processor}", parse_math=False)
-        picture.savefig(path, dpi=130, metadata={"Date": None, "Creator": None})
+        picture.suptitle(title(runs, shown), parse_math=False)
+        save(picture, path)
+    return True
+
+
+def draw_work(axes: Axes, figures: list[Figure]) -> None:
+    highest = 0.0
+    for unit, sizes in grouped(figures, lambda figure: figure.unit).items():
+        batches, times = [f.batch or 0 for f in sizes], [f.median() * 1e6 for f in sizes]
+        axes.plot(batches, times, "o-", color=COLOURS[unit], markersize=4)
+        if peer := sizes[0].fastest_peer():
+            times.append(statistics.median(sizes[0].peers[peer]) * 1e6)
+            axes.axhline(times[-1], color=COLOURS[unit], linestyle="--", linewidth=1)
+        highest = max(highest, *times)
+    ticks = sorted({figure.batch or 0 for figure in figures})
+    axes.set(xscale="log", ylim=(0, 1.1 * highest))
+    axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+    axes.minorticks_off()
+    axes.set_title(label(figures).replace(", ", ",\n", 1), fontsize=8.5, parse_math=False)
+    axes.grid(axis="y", color="#e2e2e2")
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def draw_batches(runs: list[Results], path: Path) -> bool:
+    """A panel for each work, in a line for each scheme. False if no row has a batch size."""
+    shown = [figure for figure in record.figures_of(runs) if figure.batch and figure.ours]
+    schemes = [
+        list(grouped(figures, lambda figure: figure.name.partition("@")[0]).values())
+        for figures in grouped(shown, lambda figure: figure.name.partition("/")[0]).values()
+    ]
+    if not schemes:
+        return False
+    with style.context(STYLE):
+        picture = Picture(figsize=(11, 1 + 2.7 * len(schemes)), layout="constrained")
+        panels = picture.subplots(len(schemes), max(map(len, schemes)), squeeze=False)
+        for line, works in zip(panels, schemes, strict=True):
+            for axes, figures in zip(line, works, strict=False):
+                draw_work(axes, figures)
+            for axes in line[len(works) :]:
+                axes.set_visible(False)
+            line[0].set_ylabel("µs for one item")
+        for axes in panels[-1]:
+            axes.set_xlabel("Items in a call")
+        keys = [
+            Line2D([], [], color=COLOURS[unit], marker="o", label=UNIT_NAMES[unit])
+            for unit in grouped(shown, lambda figure: figure.unit)
+        ]
+        keys.append(Line2D([], [], color=INK, ls="--", label="the fastest peer, an item a call"))
+        picture.legend(handles=keys, loc="outside lower center", ncols=len(keys), frameon=False)
+        picture.suptitle(title(runs, shown), parse_math=False)
+        save(picture, path)
     return True

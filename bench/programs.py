@@ -23,9 +23,10 @@ class Worker:
 
     def __init__(self, program: Path, unit: str = "") -> None:
         self.program = program
+        interpreter = [sys.executable] if program.suffix == ".py" else []
         with on_cores(ONE_CORE):
             self.process = subprocess.Popen(
-                [program],
+                [*interpreter, program],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,
@@ -65,6 +66,9 @@ class Programs(ExitStack):
     def ours(self, unit: str) -> Worker:
         return self.start(self.folder / "bin/ours", unit)
 
+    def python(self, unit: str) -> Worker:
+        return self.start(ROOT / "bench/workers/python.py", unit)
+
     def units(self) -> list[str]:
         """This machine's vector units, widest first; the portable code only if it has none."""
         return [u for u in ("avx512", "avx2") if self.ours(u).version == u] or ["portable"]
@@ -96,14 +100,13 @@ class Programs(ExitStack):
             raise BenchError(f"{worker.program} runs on {worker.version}; delete it and {prefix}")
         return worker
 
-    def rust_peer(self, name: str, unit: str) -> dict[str, Worker]:
+    def rust_builds(self, name: str, unit: str) -> list[str]:
         """Its builds that may use no more than `unit`. Which of them is faster varies."""
         widest = self.units()[0]
         if widest == "portable" and platform.machine() == "x86_64":
             raise Unavailable(f"{name} was skipped: its vector code needs AVX2")
         builds = [] if unit == "avx2" != widest else ["native"]
-        builds += [] if unit == "portable" else ["avx2"]
-        return {build: self.rust_build(name, build) for build in builds}
+        return builds if unit == "portable" else [*builds, "avx2"]
 
     def rust_build(self, name: str, build: str) -> Worker:
         def cargo() -> None:
@@ -112,7 +115,8 @@ class Programs(ExitStack):
             cpu, features = ("native", ",avx512") if build == "native" else ("x86-64-v3", "")
             command = ["cargo", "build", "--release", f"--manifest-path={crate}/Cargo.toml"]
             command += [f"--target-dir={crate / build}", f"--bin={name}", f"-F{name}{features}"]
-            self.call(command, {"RUSTFLAGS": f"-C target-cpu={cpu}"})
+            flags = {"RUSTFLAGS": f"-C target-cpu={cpu}"}
+            self.call(command, flags if build == "native" else {**flags, "CFLAGS": f"-march={cpu}"})
 
         self.build_peer(name, RUST_ADVICE, cargo, variant=build)
         return self.start_peer(self.peers_folder / "rust" / build / "release" / name)

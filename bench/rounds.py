@@ -27,11 +27,12 @@ class Row:
     target: Target | Mapping[str, Target] | None = None  # or one for each unit
     each_unit: bool = True  # or the widest alone
     most_rounds: int = sys.maxsize
+    batch: int | None = None  # then the name ends in "@" and that
 
 
 @dataclass
 class Contest:
-    """A row that is ready to run. A peer that units share is measured once a round."""
+    """A row, or its batch sizes, ready to run. A peer that is shared runs once a round."""
 
     most_rounds: int
     ours: list[tuple[Figure, Probe]] = field(default_factory=list)
@@ -47,12 +48,19 @@ class Contest:
                 values.append(value)
 
 
-def prepare(row: Row, units: list[str]) -> tuple[list[Figure], Contest]:
-    figures, contest = [], Contest(row.most_rounds)
+def prepare(row: Row, units: list[str], contest: Contest) -> list[Figure]:
+    figures = []
     for unit in units if row.each_unit else units[:1]:
         target = row.target.get(unit) if isinstance(row.target, Mapping) else row.target
         figure = Figure(
-            row.name, row.section, row.title, unit, row.quantity, bool(row.peers), target
+            row.name,
+            row.section,
+            row.title,
+            unit,
+            row.quantity,
+            bool(row.peers),
+            target,
+            batch=row.batch,
         )
         figures.append(figure)
         try:
@@ -68,16 +76,20 @@ def prepare(row: Row, units: list[str]) -> tuple[list[Figure], Contest]:
                 continue
             contest.peers.update(probes)
             figure.peers.update({label: [] for label in probes})
-    return figures, contest
+    return figures
 
 
 def measure(rows: list[Row], units: list[str], rounds: int) -> list[Figure]:
     """`units` has the widest first."""
-    prepared = [prepare(row, units) for row in rows]
+    contests: dict[str, Contest] = {}
+    figures = []
+    for row in rows:
+        contest = contests.setdefault(row.name.partition("@")[0], Contest(row.most_rounds))
+        figures += prepare(row, units, contest)
     for number in range(rounds):
         if sys.stderr.isatty():
             print(f"Round {number + 1} of {rounds}", end="\r", file=sys.stderr)
-        for _, contest in prepared:
+        for contest in contests.values():
             if number < contest.most_rounds:
                 contest.run_round(backwards=number % 2 == 1)
-    return [figure for figures, _ in prepared for figure in figures]
+    return figures

@@ -8,6 +8,8 @@ from bench.rounds import Row
 from bench.sides import Sides, paper
 
 LIBRARIES = "Against libraries"
+STANDARDS = "ML-KEM and ML-DSA"
+CALLS = "Small calls"
 PAPERS = "Against papers, which used other machines"
 PATH = "The rest of the path"
 SAMPLERS = "Other samplers and generators"
@@ -50,19 +52,61 @@ def against_libraries(sides: Sides) -> Iterator[Row]:
         Target(2),
     )
 
+
+def standards(sides: Sides) -> Iterator[Row]:
     for scheme, ops in (("ml-kem-768", ("encaps", "decaps")), ("ml-dsa-65", ("sign", "verify"))):
         works = {f"{op}/{key}": f"{op}, {words}" for op in ops for key, words in KEY_REUSE.items()}
+        native = f"{scheme[:6].replace('-', '')}-native"
         for work, title in {"keygen": "keygen", **works}.items():
             name = f"{scheme}/{work}"
-            yield Row(
-                name,
-                LIBRARIES,
-                f"{scheme.upper()} {title}",
-                "seconds",
-                sides.ours(name),
-                (sides.rust("libcrux", name), sides.openssl(name, needs_new=True)),
-                {"avx512": Target(1.5), "avx2": Target(1.1)},
+            peers = (
+                sides.rust("libcrux", name),
+                sides.aws_lc(native, name),
+                sides.openssl(name, needs_new=True),
             )
+            targets: dict[int, Target | dict[str, Target] | None] = {
+                1: Target(1.1 if work.endswith("own-keys") else 1.25),
+                8: {"avx512": Target(2), "avx2": Target(1.3)},
+                64: None,
+                1024: {"avx512": Target(1.5), "avx2": Target(1.1)},
+            }
+            for batch, target in targets.items():
+                sized, heading = f"{name}@{batch}", f"{scheme.upper()} {title}"
+                ours = sides.ours(sized)
+                yield Row(sized, STANDARDS, heading, "seconds", ours, peers, target, batch=batch)
+
+
+def small_calls(sides: Sides) -> Iterator[Row]:
+    row = partial(Row, section=CALLS, quantity="seconds")
+    encaps = "ml-kem-768/encaps/one-key"
+    yield row(
+        "call/accelerator",
+        title="ML-KEM-768 encaps, one key, one item through `Accelerator`",
+        ours=sides.ours("accelerator-encaps"),
+        peers=(sides.rust("libcrux", encaps), sides.aws_lc("mlkem-native", encaps)),
+        target=Target(1.25),
+    )
+    yield row(
+        "call/python",
+        title="What Python adds to that call",
+        ours=sides.added_by_python("encaps", "accelerator-encaps"),
+        target=Target(2e-6, at_most=True),
+        each_unit=False,
+    )
+    yield row(
+        "call/sample",
+        title="`sample` of 1,024 from Python, σ 3.33, against `normal`",
+        ours=sides.python("sample"),
+        peers=(sides.python_peer("numpy", "normal"),),
+        target=Target(1),
+    )
+    yield row(
+        "call/server",
+        title="A lone request to `batch sign` as a server, `ml-dsa-65`",
+        ours=partial(sides.commands.server_latency, scheme="ml-dsa-65"),
+        target=Target(3e-4, at_most=True),
+        each_unit=False,
+    )
 
 
 def against_papers(sides: Sides) -> Iterator[Row]:
@@ -219,6 +263,8 @@ def files(sides: Sides) -> Iterator[Row]:
 
 def all_rows(sides: Sides) -> list[Row]:
     groups = (
+        standards,
+        small_calls,
         against_libraries,
         against_papers,
         rest_of_the_path,

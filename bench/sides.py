@@ -69,9 +69,36 @@ class Sides:
 
     def rust(self, name: str, work: str) -> Peer:
         return lambda unit: {
-            f"{name} ({build} build)": self.probe(worker, work)
-            for build, worker in self.programs.rust_peer(name, unit).items()
+            f"{name} ({build} build)": self.probe(self.programs.rust_build(name, build), work)
+            for build in self.programs.rust_builds(name, unit)
         }
+
+    def aws_lc(self, label: str, work: str) -> Peer:
+        """One build serves both units: its vector code is assembly, for AVX2 at most."""
+
+        def side(_: str) -> dict[str, Probe]:
+            build = self.programs.rust_builds("aws-lc", self.programs.units()[-1])[-1]
+            return {label: self.probe(self.programs.rust_build("aws-lc", build), work)}
+
+        return side
+
+    def python(self, work: str) -> Ours:
+        return lambda unit: self.probe(self.programs.python(unit), work)
+
+    def added_by_python(self, work: str, in_cpp: str) -> Ours:
+        def side(unit: str) -> Probe:
+            whole, beneath = self.python(work)(unit), self.ours(in_cpp)(unit)
+            return lambda: whole() - beneath()
+
+        return side
+
+    def python_peer(self, label: str, work: str) -> Peer:
+        def side(_: str) -> dict[str, Probe]:
+            worker = self.programs.python(self.programs.units()[0])
+            self.programs.versions.add(worker.version)
+            return {label: self.probe(worker, work)}
+
+        return side
 
     def debian(self, name: str, *works: str) -> Peer:
         return lambda _: {

@@ -5,6 +5,7 @@ import statistics
 import textwrap
 from collections.abc import Callable, Iterable
 
+from bench import record
 from bench.results import BenchError, Figure, Quantity, Results, Spread
 
 UNIT_NAMES = {"avx512": "AVX-512", "avx2": "AVX2", "portable": "portable"}
@@ -32,7 +33,7 @@ def amount(quantity: Quantity, value: float, spread: Spread | None = None) -> st
     if quantity == "seconds_per_byte":
         value, ends = 1 / value, [1 / end for end in reversed(ends)]
     scales = SCALES[quantity]
-    scale, suffix = next((pair for pair in scales if value >= pair[0]), scales[-1])
+    scale, suffix = next((pair for pair in scales if abs(value) >= pair[0]), scales[-1])
     between = "–".join(digits(end / scale) for end in ends)
     return f"{digits(value / scale)}{suffix}" + (f" ({between})" if ends else "")
 
@@ -81,30 +82,38 @@ def grouped(figures: Iterable[Figure], key: Callable[[Figure], str]) -> dict[str
     return groups
 
 
+def without_empty_columns(cells: list[list[str]]) -> list[list[str]]:
+    columns = [column for column in zip(*cells, strict=True) if any(column[1:])]
+    return [list(line) for line in zip(*columns, strict=True)] or cells
+
+
 def section_cells(figures: list[Figure]) -> list[list[str]]:
-    """The header and the rows, less any column that is empty."""
-    rows = grouped(figures, lambda figure: figure.name).values()
+    """The header and the rows. A row's batch sizes follow one another, and share their peers."""
     units = list(grouped(figures, lambda figure: figure.unit))
     if not any(figure.peers or figure.target for figure in figures):
-        return [
-            ["Work", *(UNIT_NAMES[unit] for unit in units)],
-            *([row[0].title, *(ours_cell(f, with_spread=True) for f in row)] for row in rows),
-        ]
-    cells = [["Work", "Unit", "Ours", "Peers", "Ratio", "Target"]]
-    for row in rows:
-        for figure in row:
-            cells.append(
-                [
-                    figure.title if figure is row[0] else "",
-                    UNIT_NAMES[figure.unit] if len(units) > 1 else "",
-                    ours_cell(figure, with_spread=not figure.peers),
-                    peers_cell(figure),
-                    ratio_cell(figure),
-                    target_cell(figure),
-                ]
-            )
-    columns = [column for column in zip(*cells, strict=True) if any(column[1:])]
-    return [list(line) for line in zip(*columns, strict=True)]
+        cells = [["Work", *(UNIT_NAMES[unit] for unit in units), "Run"]]
+        for row in grouped(figures, lambda figure: figure.name).values():
+            by_unit = {figure.unit: ours_cell(figure, with_spread=True) for figure in row}
+            cells.append([row[0].title, *(by_unit.get(unit, "") for unit in units), row[0].run])
+        return without_empty_columns(cells)
+    cells = [["Work", "Unit", "Batch", "Ours", "Peers", "Ratio", "Target", "Run"]]
+    for row in grouped(figures, lambda figure: figure.name.partition("@")[0]).values():
+        for sizes in grouped(row, lambda figure: figure.unit).values():
+            for figure in sizes:
+                is_first = figure is sizes[0]
+                cells.append(
+                    [
+                        figure.title if figure is row[0] else "",
+                        UNIT_NAMES[figure.unit] if len(units) > 1 and is_first else "",
+                        f"{figure.batch:,}" if figure.batch else "",
+                        ours_cell(figure, with_spread=not figure.peers),
+                        peers_cell(figure) if is_first or figure.run != sizes[0].run else "",
+                        ratio_cell(figure),
+                        target_cell(figure),
+                        figure.run,
+                    ]
+                )
+    return without_empty_columns(cells)
 
 
 def table(cells: list[list[str]], padded: bool) -> str:
@@ -126,12 +135,13 @@ def tally(results: Results) -> str:
     return text + "."
 
 
-def summary(results: Results) -> str:
-    text = f"{results.processor}, {results.cores} cores at {results.gigahertz:.1f} GHz. "
+def summary(results: Results, letter: str = "") -> str:
+    text = f"**Run {letter}.** " if letter else ""
+    text += f"{results.processor}, {results.cores} cores at {results.gigahertz:.1f} GHz. "
     text += f"Commit {results.commit}, {results.rounds} rounds, {results.clock} time. "
-    if results.busy_cores >= 0.2:
-        text += f"**Other work kept {results.busy_cores:.1f} cores busy**, so the rows that "
-        text += "need every core look worse than they are. "
+    if results.was_busy():
+        text += f"**Other work kept {results.busy_cores:.1f} cores busy**, so the times are "
+        text += "long and unsteady, most of all in rows that need every core. "
     if results.versions:
         text += f"Peers: {', '.join(results.versions)}. "
     if absent := [UNIT_NAMES[u] for u in ("avx512", "avx2") if u not in results.units()]:
@@ -139,11 +149,11 @@ def summary(results: Results) -> str:
     return textwrap.fill(text + tally(results), 100, break_on_hyphens=False)
 
 
-def report(results: Results, padded: bool) -> str:
-    parts = [summary(results)]
-    for section, figures in grouped(results.figures, lambda figure: figure.section).items():
-        parts += [f"### {section}", table(section_cells(figures), padded)]
-    if reasons := dict.fromkeys(reason for f in results.figures for reason in f.missing):
+def report(runs: list[Results], padded: bool) -> str:
+    parts, figures = list(map(summary, runs, record.letters(runs))), record.figures_of(runs)
+    for section, members in grouped(figures, lambda figure: figure.section).items():
+        parts += [f"### {section}", table(section_cells(members), padded)]
+    if reasons := dict.fromkeys(reason for f in figures for reason in f.missing):
         parts += ["### Skipped", "\n".join(f"- {' '.join(reason.split())}" for reason in reasons)]
     return "\n\n".join(parts) + "\n"
 

@@ -11,7 +11,7 @@ from program import ROOT
 
 sys.path.append(str(ROOT))
 
-from bench import headlines, plot, tables
+from bench import headlines, plot, record, tables
 from bench.__main__ import main, write_docs
 from bench.commands import check_and_remove_samples, json_share_of, write_rounded_normals
 from bench.programs import has_ml_kem
@@ -30,7 +30,20 @@ FIGURE = Figure(
     peers={"slow": [1e-7, 9e-6, 9e-6], "fast (a)": [3e-6, 4e-6, 4e-6], "fast (b)": [5e-6] * 3},
 )
 LATENCY = Figure("verify", "Path", "Verify", "avx2", "seconds", False, Target(0.02, True), [0.03])
-RESULTS = Results("A processor", 2, 3.0, 0, "abc", 3, "wall", True, ["fast 1.0"], [FIGURE, LATENCY])
+RESULTS = Results(
+    "A processor",
+    2,
+    3.0,
+    0,
+    "abc",
+    3,
+    "wall",
+    True,
+    ["fast 1.0"],
+    [FIGURE, LATENCY],
+    ["kem/keygen", "verify"],
+)
+SIZES = [replace(FIGURE, name=f"kem/encaps@{size}", batch=size) for size in (1, 1024)]
 
 
 def test_ratios_are_taken_within_rounds_against_the_peer_with_the_lowest_median():
@@ -73,6 +86,14 @@ def test_sides_take_turns_in_alternating_order_and_units_share_a_peer():
     assert (wide.missing, wide.verdict(), narrow.target) == (["install it"], "not judged", None)
 
 
+def test_the_batch_sizes_of_a_row_share_each_turn_of_a_peer():
+    turns = iter(range(1, 100))
+    peers = (lambda _: {"peer": lambda: next(turns)},)
+    rows = [Row(f"r@{n}", "s", "t", "seconds", lambda _: lambda: 1, peers, batch=n) for n in (1, 8)]
+    figures = measure(rows, ["avx2"], rounds=2)
+    assert [(f.batch, f.peers) for f in figures] == [(n, {"peer": [1, 2]}) for n in (1, 8)]
+
+
 def test_json_keeps_every_round_and_gives_the_verdicts():
     text = RESULTS.to_json()
     assert Results.from_json(text) == RESULTS
@@ -80,10 +101,10 @@ def test_json_keeps_every_round_and_gives_the_verdicts():
 
 
 @pytest.mark.parametrize(
-    "text", ["", "[]", "{}", RESULTS.to_json().replace('"version": 1', '"version": 2')]
+    "text", ["", "[]", "{}", RESULTS.to_json().replace('"version": 2', '"version": 1')]
 )
 def test_other_json_is_refused(text):
-    with pytest.raises(BenchError, match="pqaccel-bench version 1"):
+    with pytest.raises(BenchError, match="pqaccel-bench version 2"):
         Results.from_json(text)
 
 
@@ -104,7 +125,7 @@ def test_amounts(quantity, values, text):
 
 
 def test_the_report_shows_each_library_at_its_best_and_what_was_missed_or_never_ran():
-    report = tables.report(RESULTS, padded=False)
+    report = tables.report([RESULTS], padded=False)
     assert "| KEM keygen | 2 µs | fast 4 µs, slow 9 µs | 2× (1–3) | ≥ 1.5×: met |" in report
     assert "| Verify | 30 ms | ≤ 20 ms: **missed** |" in report
     assert "Not run: AVX-512. Targets met: 1 of 2." in " ".join(report.split())
@@ -112,32 +133,63 @@ def test_the_report_shows_each_library_at_its_best_and_what_was_missed_or_never_
     assert "1.5" in tables.summary(replace(RESULTS, busy_cores=1.5))
 
 
-def test_the_headlines_are_the_chosen_rows_won_or_lost_and_every_miss():
-    lost = replace(FIGURE, name="file/encrypt/1", target=None, peers={"fast": [1e-6] * 3})
-    wide = replace(FIGURE, name="thin", title="Thin", unit="avx512")
-    narrow = replace(wide, unit="avx2", target=Target(3))
-    skipped = replace(FIGURE, name="batch-sign", peers={})
-    report = headlines.report(
-        replace(RESULTS, figures=[wide, narrow, FIGURE, LATENCY, lost, skipped])
-    )
-    assert report.splitlines()[2:7] == [
-        f"| {headlines.HEADLINES['batch-sign']} |  |  | skipped |",
-        f"| {headlines.HEADLINES['file/encrypt/1']} | fast |  | 2 µs, 0.5× |",
-        "| Thin | fast | 2 µs, 2× | 2 µs, 2× (**missed** the target, ≥ 3×) |",
-        "| Verify |  |  | 30 ms (**missed** the target, ≤ 20 ms) |",
-        "",
+def test_batch_sizes_follow_one_another_in_the_table_and_have_a_plot(tmp_path):
+    runs = [replace(RESULTS, figures=SIZES)]
+    assert tables.report(runs, padded=False).splitlines()[-2:] == [
+        "| KEM keygen | 1 | 2 µs | fast 4 µs, slow 9 µs | 2× (1–3) | ≥ 1.5×: met |",
+        "|  | 1,024 | 2 µs |  | 2× (1–3) | ≥ 1.5×: met |",
     ]
-    assert "Targets met: 2 of 5, with 1 not judged." in " ".join(report.split())
+    assert plot.draw_batches(runs, tmp_path / "plot.svg")
+    assert ">1,024<" in (tmp_path / "plot.svg").read_text()
+
+
+def test_the_headlines_are_the_chosen_rows_won_or_lost_with_their_batches_and_no_targets():
+    lost = replace(FIGURE, name="file/encrypt/1", peers={"fast": [1e-6] * 3})
+    skipped = replace(FIGURE, name="batch-sign", peers={})
+    report = headlines.report([replace(RESULTS, figures=[FIGURE, LATENCY, lost, skipped])])
+    assert report.splitlines()[2:] == [
+        f"| {headlines.HEADLINES['batch-sign'][0]} | 20,000 |  | skipped |",
+        f"| {headlines.HEADLINES['file/encrypt/1'][0]} | 256 MB | fast | 2 µs, 0.5× |",
+        "",
+        "Measured on A processor at 3.0 GHz.",
+    ]
+
+
+def test_a_run_of_some_rows_replaces_those_and_the_rest_keep_their_machine(tmp_path):
+    retired = replace(LATENCY, name="retired", title="Retired")
+    old = record.updated([], replace(RESULTS, figures=[FIGURE, LATENCY, retired]))
+    new = replace(RESULTS, processor="Another", figures=[replace(LATENCY, ours=[0.01])])
+    path = tmp_path / "recorded.json"
+    path.write_text(record.to_json(record.updated(old, new)))
+    report = tables.report(record.load(path), padded=False)
+    assert "**Run A.** Another" in report
+    assert "**Run B.** A processor" in report
+    assert report.index("| 2× (1–3) | ≥ 1.5×: met | B |") < report.index("≤ 20 ms: met | A |")
+    assert "Retired" not in report
+    assert len(record.updated(record.load(path), RESULTS)) == 1
+
+
+def test_a_row_that_lacked_a_peer_does_not_replace_its_record():
+    old = record.updated([], RESULTS)
+    lacking = replace(RESULTS, figures=[replace(FIGURE, ours=[1], missing=["install it"])])
+    assert [run.figures for run in record.updated(old, lacking)] == [old[0].figures]
+
+
+def test_the_docs_show_the_record():
+    runs = record.load(ROOT / "bench/recorded.json")
+    assert headlines.report(runs) in (ROOT / "README.md").read_text()
+    assert tables.report(runs, padded=False) in (ROOT / "docs/performance.md").read_text()
 
 
 def test_the_pages_are_rewritten_between_their_markers_alone_and_both_or_neither(tmp_path):
     source = tmp_path / "results.json"
     source.write_text(RESULTS.to_json())
     blocks = {
-        "README.md": headlines.report(RESULTS),
-        "docs/performance.md": tables.report(RESULTS, padded=False),
+        "README.md": headlines.report([RESULTS]),
+        "docs/performance.md": tables.report([RESULTS], padded=False),
     }
     (tmp_path / "docs").mkdir()
+    (tmp_path / "bench").mkdir()
     shutil.copy(ROOT / "README.md", tmp_path)
     (tmp_path / "docs/performance.md").write_text("no markers")
     with pytest.raises(BenchError, match="lacks"):
@@ -155,7 +207,8 @@ def test_the_pages_are_rewritten_between_their_markers_alone_and_both_or_neither
 
 
 def test_there_is_no_plot_without_a_ratio(tmp_path):
-    assert not plot.draw(replace(RESULTS, figures=[LATENCY]), tmp_path / "plot.png")
+    for draw in (plot.draw_ratios, plot.draw_batches):
+        assert not draw([replace(RESULTS, figures=[LATENCY])], tmp_path / "plot.png")
     assert list(tmp_path.iterdir()) == []
 
 
@@ -204,7 +257,7 @@ def test_every_headline_is_a_row(bench, capsys):
 
 
 def test_a_peer_that_cannot_be_had_is_named_and_no_target_is_claimed(bench, tmp_path, capsys):
-    assert bench("1000 0.001 0.002", "--only", "kem-768/keygen|flint", "--clock", "cpu") == 0
+    assert bench("1000 0.001 0.002", "--only", "kem-768/keygen@8|flint", "--clock", "cpu") == 0
     said = " ".join(capsys.readouterr().out.split())
     for words in ("install cargo", "install libflint-dev", "install libntl-dev", "met: 0 of 2"):
         assert words in said
@@ -219,7 +272,7 @@ def test_a_peer_that_cannot_be_had_is_named_and_no_target_is_claimed(bench, tmp_
         ("error a result is wrong", ["--only", "lwe-256/keygen"], "keygen: a result is wrong"),
         ("1 1 1", ["--only", "nothing"], "no row's name matches"),
         ("1 1 1", ["--unit", "avx512"], "has no AVX-512"),
-        ("1 1 1", ["--docs"], "a whole run"),
+        ("1 1 1", ["--docs"], "unless it is QUICK"),
     ],
 )
 def test_a_run_that_cannot_go_on_says_why(bench, tmp_path, capsys, reply, words, message):

@@ -54,7 +54,10 @@ Work make(const std::string& name) {
   if (name == "clock") return clock_work();
   if (name == "knuth-yao") return bare_knuth_yao_work();
   if (name.rfind(samplers, 0) == 0) return sampler_work(name.substr(samplers.size()));
-  return scheme_work(SchemeWork(name));
+  if (name == "accelerator-encaps") return accelerator_encaps_work();
+  const size_t at = name.find('@');  // before the batch's size
+  return scheme_work(SchemeWork(name.substr(0, at)),
+                     at == std::string::npos ? 1024 : std::stoul(name.substr(at + 1)));
 }
 
 }  // namespace

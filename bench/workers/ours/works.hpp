@@ -13,7 +13,11 @@ inline Options one_cpu_thread() {
   return options;
 }
 
-Work scheme_work(const SchemeWork& work);
+// `batch` items in each call. A lone item goes through pqaccel::single.
+Work scheme_work(const SchemeWork& work, size_t batch);
+
+// One ML-KEM-768 encapsulation through an Accelerator, as Python makes it.
+Work accelerator_encaps_work();
 
 // `name` is "SAMPLER/GENERATOR/SIGMA", and then "/aimed" for a centre and width with each sample.
 Work sampler_work(const std::string& name);

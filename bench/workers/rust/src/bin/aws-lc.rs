@@ -151,7 +151,9 @@ fn dsa_work(op: &str, one_key: bool) -> Option<Work> {
     let (pairs, mask) = keys(one_key, || Pair::made_by(dsa_generate));
     let owners = pairs.clone();
     Some(match op {
-        "keygen" => work(Pair::BLANK, |_, it| dsa_generate(it), |i, it| accepts(it, i, &signed(it, i))),
+        "keygen" => {
+            work(Pair::BLANK, |_, it| dsa_generate(it), |i, it| accepts(it, i, &signed(it, i)))
+        }
         "sign" => work(
             [0; 3309],
             move |i, signature| sign(&pairs[i & mask], i, signature),
