@@ -41,10 +41,10 @@ using DenseChallenge = std::array<int, 512>;
 
 template <unsigned Weight>
 DenseChallenge encoded(const Commitment& commitment) {
-  HashBuffer<kShake256RateBeats> hash;
-  for (unsigned i = 0; i < 4; ++i) hash.store(i, commitment[i]);
+  Beat hash[kShake256RateBeats];
+  model::shake256({bytes_of(commitment)}, reinterpret_cast<uint8_t*>(hash), sizeof hash);
   Challenge<512, Weight> challenge;
-  challenge.encode(hash);
+  challenge.encode(hash, 0);
   DenseChallenge c{};
   for (unsigned i = 0; i < Weight; ++i) {
     c[challenge.term(i) % 512] += (challenge.term(i) & layout::kNegativeTerm) != 0 ? -1 : 1;

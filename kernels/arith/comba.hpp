@@ -49,7 +49,9 @@ class Comba {
   PQ_INLINE void store_b(unsigned index, Beat pair) { store_pair<kWidth>(b_, index, pair); }
 
   // Writes n beats, each with one coefficient of the first product and, above it, the second.
-  PQ_INLINE void multiply(unsigned n, const Modulus& modulus, Stream<Beat>& out) {
+  // `out` is a stream or a RAM.
+  template <typename Out>
+  PQ_INLINE void multiply(unsigned n, const Modulus& modulus, Out& out) {
     const unsigned steps = Rows * n / Lanes;
     Registers<Sum, Rows> sums;
     sums.fill(0);
@@ -69,7 +71,7 @@ class Comba {
         coefficients |= Beat{modulus.reduce(sums[row])} << (32 * row);
         sums[row] = last ? Sum(0) : sums[row];
       }
-      write_if(last, out, coefficients);
+      put(last, column, coefficients, out);
       column += last ? 1 : 0;
       step = last ? 0 : step + 1;
     }
@@ -85,6 +87,15 @@ class Comba {
   // The RAMs and the sign, the rotation, a product, the tree, the sum, and the reduction's three
   // dependent products.
   static constexpr unsigned kDepth = 3 + kTreeLevels / 2 + 5 + kTreeLevels + 1 + 16;
+
+  static PQ_INLINE void put(bool finished, unsigned /*column*/, Beat beat, Stream<Beat>& out) {
+    write_if(finished, out, beat);
+  }
+  template <unsigned Depth, typename Owner, unsigned Id>
+  static PQ_INLINE void put(bool /*finished*/, unsigned column, Beat beat,
+                            Ram<Beat, Depth, Owner, Id>& out) {
+    out.store(column, beat);
+  }
 
   template <unsigned Count, typename Memory>
   static PQ_INLINE void store_pair(Memory& memory, unsigned index, Beat pair) {

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "kernels/interface/polymul_layout.hpp"
-#include "kernels/io/bit_packing.hpp"
-#include "kernels/prng/hash_buffer.hpp"
+#include "kernels/prng/sponge.hpp"
 
 namespace pqaccel {
 namespace kernel {
@@ -14,18 +13,17 @@ class Challenge {
   static_assert(N == 512 && Weight <= 24, "one block of SHAKE256 must suffice");
 
  public:
-  // `hash` starts with the 32-byte commitment, and is overwritten.
-  template <unsigned Capacity>
-  PQ_INLINE void encode(HashBuffer<Capacity>& hash) {
-    hash.shake256(32, kShake256RateBeats);
-    signs_ = low_half(hash[0]);
+  // From its beat `first` on, `hash` holds the first block of SHAKE256 of the commitment.
+  template <typename Beats>
+  PQ_INLINE void encode(const Beats& hash, unsigned first) {
+    signs_ = low_half(hash[first]);
     degrees_.fill(0);
     unsigned free_degree = N - Weight;
     PQ_LOOP(place_terms)
-    for (unsigned word = 2; word < 4 * kShake256RateBeats; ++word) {
-      PQ_PIPELINE;
-      const unsigned drawn = (hash[word / 4] >> (16 * (word % 4))) % N;
-      const bool accepted = free_degree < N && drawn <= free_degree;
+    for (unsigned word = 2; word != 4 * kShake256RateBeats; ++word) {
+      PQ_PIPELINE_OF(1, 5);
+      const unsigned drawn = (hash[first + word / 4] >> (16 * (word % 4))) % N;
+      const bool accepted = all_of(free_degree < N, drawn <= free_degree);
       PQ_UNROLLED for (unsigned i = 0; i < Weight; ++i) {
         const unsigned degree = degrees_[i];
         const unsigned moved = degree == drawn ? free_degree : degree;
@@ -38,6 +36,12 @@ class Challenge {
   PQ_INLINE uint16_t term(unsigned index) const {
     const unsigned degree = degrees_.get(index);
     return degree | ((signs_ >> index) % 2 != 0 ? layout::kNegativeTerm : 0);
+  }
+
+  // The same term as a power of x, below 2N. `index` is a constant.
+  PQ_INLINE unsigned exponent(unsigned index) const {
+    const unsigned degree = degrees_[index];
+    return degree + (signs_ >> index) % 2 * N;
   }
 
  private:

@@ -1,5 +1,6 @@
+#include "generated/tesla_types.hpp"
 #include "hls_tests/support/launch.hpp"
-#include "kernels/scheme/tesla/common.hpp"
+#include "kernels/scheme/tesla/sign.hpp"
 
 PQ_DECLARE_TOP(ring_tesla_i_keygen_v1);
 PQ_DECLARE_TOP(ring_tesla_i_sign_v1);
@@ -12,23 +13,35 @@ namespace {
 
 using layout::kTeslaN;
 
-TEST(TeslaTops, SignAroundTheGroupSize) {
+TEST(TeslaTops, SigningRefillsItsSlotsAndReusesItsWindow) {
+  using Attempts = kernel::tesla::Attempts<RingTeslaI, kernel::tesla::ByNtt<RingTeslaI>>;
   const TeslaSet& set = tesla_set("ring-tesla-i");
-  constexpr uint32_t kGroup = kernel::tesla::sign_group(256);
-  for (const uint32_t count : {kGroup - 1, kGroup, kGroup + 1}) {
-    EXPECT_TRUE(matches_model(ring_tesla_i_sign_v1, sign_batch(set, key_pair(set).signing, count)));
-  }
+  EXPECT_TRUE(matches_model(ring_tesla_i_sign_v1,
+                            sign_batch(set, key_pair(set).signing, Attempts::kWindow + 9)));
 }
 
-TEST(TeslaTops, MakeKeysAndVerifyAroundTheLaneCount) {
+// A digest skips a hash, so a run of them changes what lies between the dependent ones.
+TEST(TeslaTops, DigestsAloneAreSignedAndVerified) {
   const TeslaSet& set = tesla_set("ring-tesla-i");
-  for (const uint32_t count : {63, 65}) {
-    EXPECT_TRUE(
-        matches_model(ring_tesla_i_keygen_v1, keygen_batch(set, set.keygen_shared(), count)));
+  Batch signing = sign_batch(set, key_pair(set).signing, 20);
+  for (uint32_t item = 0; item < signing.count; ++item) {
+    record_at<layout::TeslaMessage>(signing.in, item).length = 64;
+    record_at<layout::TeslaMessage>(signing.in, item).is_digest = 1;
   }
-  for (const uint32_t count : {255, 257}) {
-    EXPECT_TRUE(matches_model(ring_tesla_i_verify_v1, verify_batch(set, count)));
+  Aligned signatures = launch(ring_tesla_i_sign_v1, signing);
+  EXPECT_TRUE(agrees_with_model(signatures, signing));
+  Batch verifying = verify_batch(set, 0);
+  for (; verifying.count < signing.count; ++verifying.count) {
+    append(verifying.in, record_at<layout::TeslaMessage>(signing.in, verifying.count));
+    append(verifying.in, record_at<layout::TeslaSignature>(signatures, verifying.count));
   }
+  EXPECT_TRUE(matches_model(ring_tesla_i_verify_v1, verifying));
+}
+
+TEST(TeslaTops, BatchesLongerThanThePipelineKeepTheirOrder) {
+  const TeslaSet& set = tesla_set("ring-tesla-i");
+  EXPECT_TRUE(matches_model(ring_tesla_i_keygen_v1, keygen_batch(set, set.keygen_shared(), 20)));
+  EXPECT_TRUE(matches_model(ring_tesla_i_verify_v1, verify_batch(set, 50)));
 }
 
 TEST(TeslaTops, KeygenGivesUpWithZeroKeysWhenAllNoiseIsTooLarge) {

@@ -1,124 +1,135 @@
-// The stages of one signing attempt, steps 1 to 7 in docs/ring-tesla.md. With multiply_by_ring
-// between the first two, they form a pipeline that works on several attempts at once.
+// Steps 4 to 8 of signing: the stages that follow the products a1 * y and a2 * y.
 #pragma once
 
-#include "kernels/arith/sparse.hpp"
-#include "kernels/sampler/challenge.hpp"
-#include "kernels/scheme/tesla/common.hpp"
+#include "kernels/scheme/tesla/challenge.hpp"
 
 namespace pqaccel {
 namespace kernel {
 namespace tesla {
 
-// `requests` holds the key digest, the mask key and the attempt's number, then the messages. Each
-// mask goes out twice: as residues for the multiplier, and as its fields y + B. Deriving the mask
-// seed anew for every attempt is hidden behind the multiplier, and saves a Keccak core.
+// A pair of v1, and above it one of v2.
 template <typename Set>
-void expand_masks(Stream<Beat>& requests, Stream<Beat>& digests, Stream<Beat>& operands,
-                  Stream<uint32_t>& masks, uint32_t count) {
-  HashBuffer<response_beats<Set>()> hash;
-  Seed key_digest;
-  Seed mask_key;
-  read_beats(requests, key_digest);
-  read_beats(requests, mask_key);
-  const uint32_t attempt = low_half(requests.read());
-  PQ_LOOP(expand_masks)
-  for (uint32_t item = 0; item < count; ++item) {
-    Seed seed;
-    Digest digest;
-    digest_message<Set>(requests, key_digest, hash, seed, digest);
-    write_beats(digests, digest);
+using Quad = Row<Set::kQBits, 4>;
 
-    hash.store(0, domain<Set>(layout::kTeslaTagMaskSeed));
-    hash.put(1, mask_key);
-    hash.put(1 + kSeedBeats, seed);
-    hash.put(1 + 2 * kSeedBeats, digest);
-    hash.shake256(8 * (1 + 2 * kSeedBeats + kDigestBeats), kSeedBeats);
-    hash.take(0, seed);
-
-    hash.store(0, domain<Set>(layout::kTeslaTagMask, attempt));
-    hash.put(1, seed);
-    hash.shake256(8 * (1 + kSeedBeats), response_beats<Set>());
-    BitUnpacker<2 * Set::kZBits> pairs;
-    PQ_LOOP(send_operand)
-    for (unsigned i = 0; i < kN / 2; ++i) {
-      PQ_PIPELINE;
-      operands.write(centred_pair<Set>(pairs.read(hash, 0)));
+// A stage.
+template <typename Set>
+void round_products(Stream<Pair<Set>>& first, Stream<Pair<Set>>& second, Stream<Beat>& highs,
+                    Stream<Quad<Set>>& committed, uint32_t count) {
+  BitPacker<16> packer;
+  PQ_LOOP(round_products)
+  for (uint32_t i = 0; i != count * kPairs; ++i) {
+    PQ_PIPELINE;
+    const Pair<Set> v1 = first.read(), v2 = second.read();
+    Quad<Set> both = Quad<Set>::zero();
+    PQ_UNROLLED for (unsigned side = 0; side < 2; ++side) {
+      both.put(side, v1[side]);
+      both.put(2 + side, v2[side]);
     }
-    BitUnpacker<Set::kZBits> fields;
-    PQ_LOOP(send_mask)
-    for (unsigned i = 0; i < kN; ++i) {
-      PQ_PIPELINE;
-      masks.write(fields.read(hash, 0));
-    }
+    committed.write(both);
+    packer.write(highs, high_parts<Set>(v1[0], v2[0]) | high_parts<Set>(v1[1], v2[1]) << 8);
   }
 }
 
-// Hashes the products' high parts into the commitment and its challenge, and passes them on.
-template <typename Set>
-void commit(Stream<Beat>& digests, Stream<Beat>& products, Stream<Beat>& committed,
-            Stream<Beat>& commitments, Stream<uint16_t>& terms, uint32_t count) {
-  HashBuffer<kCommitmentInputBeats> hash;
+// The tag is 1 for the challenge's hash, whose input is the commitment.
+struct CommitmentPort {
+  Registers<Beat, kSeedBeats + 1> commitment;  // the last is a spare
+  bool rehashes;
+
+  PQ_INLINE Beat read(bool wanted, unsigned index, Stream<Beat>& jobs,
+                      Stream<Beat>& /*commitments*/, Stream<Beat>& /*coins*/) const {
+    const Beat given = read_if(all_of(wanted, !rehashes), jobs);
+    return rehashes ? commitment.get(index % kSeedBeats) : given;
+  }
+
+  PQ_INLINE void write(bool valid, unsigned index, unsigned tag, Beat beat, Stream<Beat>& /*jobs*/,
+                       Stream<Beat>& commitments, Stream<Beat>& coins) {
+    commitment.set(all_of(valid, tag == 0) ? index : kSeedBeats, beat);
+    write_if(all_of(valid, tag == 0), commitments, beat);
+    write_if(all_of(valid, tag != 0), coins, beat);
+  }
+};
+
+// A stage. Hashes each job into a commitment, and that into its challenge's coins, in ten turns.
+inline void commit(Stream<Beat>& jobs, Stream<Beat>& commitments, Stream<Beat>& coins) {
+  Sponge<kShake256RateBeats> sponge;
+  CommitmentPort port;
+  port.commitment.fill(0);
+  port.rehashes = false;
+  HashBlocks blocks;
   PQ_LOOP(commit)
-  for (uint32_t item = 0; item < count; ++item) {
-    hash.store(0, domain<Set>(layout::kTeslaTagCommitment));
-    hash.load(digests, 1, kDigestBeats);
-    BitPacker<8> packer;
-    PQ_LOOP(pack_high_parts)
-    for (unsigned i = 0; i < kN; ++i) {
-      PQ_PIPELINE_OF(1, 10);
-      const Beat v = products.read();
-      committed.write(v);
-      packer.write(hash, kHighPartsAt, high_parts<Set>(low_half(v), high_half(v)));
+  for (Beat job = jobs.read(); job != kEndOfHashes;
+       job = port.rehashes ? kChallengeJob : jobs.read()) {
+    blocks.start(job, port.rehashes ? 1 : 0);
+    PQ_LOOP(commitment_blocks)
+    while (!blocks.ended() || sponge.holds_output()) {
+      sponge.turn(blocks.next(), port, jobs, commitments, coins);
     }
-    hash.shake256(8 * kCommitmentInputBeats, kSeedBeats);
-    hash.send(commitments, 0, kSeedBeats);
-    Challenge<kN, Set::kOmega> challenge;
-    challenge.encode(hash);
-    PQ_LOOP(send_terms)
-    for (unsigned i = 0; i < Set::kOmega; ++i) {
-      PQ_PIPELINE;
-      terms.write(challenge.term(i));
-    }
+    port.rehashes = !port.rehashes;
   }
 }
 
-// Whether w = v - ec keeps its high part under any error of at most L.
+// For multiply_by_challenges: s, e1 and e2, each raised by a bias that no CDT's sample reaches.
 template <typename Set>
-PQ_INLINE bool is_well_rounded(uint32_t v, int32_t ec) {
-  const uint32_t w = reduce_once(lift(static_cast<int32_t>(v) - ec, Set::kQ), Set::kQ);
-  const uint32_t low = w & low_mask(Set::kD);
-  return all_of(low - Set::kL < (1U << Set::kD) - 2 * Set::kL, w < Set::kQ - Set::kL);
+struct SecretTerms {
+  static constexpr unsigned kBias = layout::kTeslaCdtEntries, kProductDepth = 0;
+  using Column = Row<log2_ceil(2 * kBias), 3>;
+  using Products = Row<Column::kFieldBits + bit_length(Set::kOmega), 6>;
+
+  static PQ_INLINE uint32_t field(Beat column, unsigned row, bool negated) {
+    const uint32_t secret = low_half(column >> (16 * row));
+    return negated ? kBias - secret : kBias + secret;
+  }
+  static PQ_INLINE uint32_t product(uint32_t sum) { return sum; }
+  static PQ_INLINE int32_t centred(uint32_t sum) {
+    return static_cast<int32_t>(sum - Set::kOmega * kBias);
+  }
+};
+
+// A stage. Packs every z in full, and then says whether it is accepted: stopping early would tell
+// which coefficient failed.
+template <typename Set>
+void respond(Stream<FieldPair<Set>>& fields, Stream<Quad<Set>>& committed,
+             Stream<typename SecretTerms<Set>::Products>& products, Stream<Beat>& responses,
+             Stream<Beat>& verdicts, uint32_t count) {
+  using Terms = SecretTerms<Set>;
+  BitPacker<2 * Set::kZBits> packer;
+  bool accepted = true;
+  PQ_LOOP(respond)
+  for (uint32_t i = 0; i != count * kPairs; ++i) {
+    PQ_PIPELINE_OF(1, 7);
+    const FieldPair<Set> y = fields.read();
+    const Quad<Set> v = committed.read();
+    const typename Terms::Products by_c = products.read();
+    FieldPair<Set> z = FieldPair<Set>::zero();
+    bool safe = true;
+    PQ_UNROLLED_ALWAYS for (unsigned side = 0; side < 2; ++side) {
+      const uint32_t field = y[side] + Terms::centred(by_c[side]);
+      safe = all_of(safe, is_safe<Set>(y[side], field, v[side], Terms::centred(by_c[2 + side]),
+                                       v[2 + side], Terms::centred(by_c[4 + side])));
+      z.put(side, field);
+    }
+    packer.write(responses, z.packed);
+    const bool ends = i % kPairs == kPairs - 1;
+    accepted = all_of(accepted, safe);
+    write_if(ends, verdicts, accepted ? 1 : 0);
+    accepted = ends ? true : accepted;
+  }
 }
 
-// Marks a field of a response whose coefficient fails step 7.
-constexpr uint32_t kRejected = 1U << layout::kTeslaMaxMaskBits;
-
-// Reads the columns of s, e1 and e2, then writes every field z + B of every attempt: stopping
-// early would tell which coefficient failed.
-template <typename Set, unsigned SparseLanes>
-void respond(Stream<Beat>& secrets, Stream<uint16_t>& terms, Stream<uint32_t>& masks,
-             Stream<Beat>& committed, Stream<uint32_t>& responses, uint32_t count) {
-  SparseMultiplier<kN, Set::kOmega, SparseLanes, 3, 16> sparse;
-  sparse.load(secrets, kN);
-  PQ_LOOP(respond)
-  for (uint32_t item = 0; item < count; ++item) {
-    PQ_LOOP(load_terms)
-    for (unsigned i = 0; i < Set::kOmega; ++i) {
+// A stage. Drops the rejected attempts, so that none goes any further.
+template <typename Set>
+void sift_attempts(Stream<Beat>& verdicts, Stream<Beat>& responses, Stream<Beat>& commitments,
+                   Stream<Beat>& candidates, uint32_t count) {
+  PQ_LOOP(sift_attempts)
+  for (uint32_t item = 0; item != count; ++item) {
+    const Beat verdict = verdicts.read();
+    candidates.write(verdict);
+    PQ_LOOP(pass_signature)
+    for (unsigned i = 0; i != kSignatureBeats; ++i) {
       PQ_PIPELINE;
-      sparse.store_term(i, terms.read());
-    }
-    sparse.multiply(kN, Set::kOmega);
-    PQ_LOOP(check_response)
-    for (unsigned i = 0; i < kN; ++i) {
-      PQ_PIPELINE;
-      const uint32_t mask = masks.read();
-      const Beat v = committed.read();
-      const uint32_t field = mask + sparse.product(0, i);
-      const bool accepted = all_of(mask != low_mask(Set::kZBits), is_short<Set>(field),
-                                   is_well_rounded<Set>(low_half(v), sparse.product(1, i)),
-                                   is_well_rounded<Set>(high_half(v), sparse.product(2, i)));
-      responses.write(accepted ? field : kRejected);
+      const bool in_z = i < response_beats<Set>(), in_commitment = i >= kResponseFieldBeats;
+      const Beat z = read_if(in_z, responses), commitment = read_if(in_commitment, commitments);
+      write_if(verdict != 0, candidates, in_z ? z : in_commitment ? commitment : 0);
     }
   }
 }

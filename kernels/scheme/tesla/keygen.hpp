@@ -1,151 +1,146 @@
 // Ring-TESLA key generation (docs/ring-tesla.md).
 #pragma once
 
-#include "kernels/sampler/cdt.hpp"
-#include "kernels/sampler/largest_sum.hpp"
-#include "kernels/scheme/tesla/common.hpp"
+#include "kernels/scheme/tesla/multipliers.hpp"
+#include "kernels/scheme/tesla/noise.hpp"
 
 namespace pqaccel {
 namespace kernel {
 namespace tesla {
 
-constexpr unsigned kSignBeats = kN / 64;
-constexpr unsigned kCdtLevels = log2_ceil(layout::kTeslaCdtEntries);
-
-using NoiseHash = HashBuffer<kSignBeats + kN>;
-
-PQ_INLINE int32_t secret_in(Beat column, unsigned row) {
-  return static_cast<int16_t>(column >> (16 * row));
+template <typename Set>
+constexpr unsigned public_key_beats() {
+  return 2 * kN * Set::kQBits / 64;
 }
 
-// Turns the hash's output into one row of `secrets`, and sums its omega largest magnitudes.
+// Two 16-bit secrets as residues.
 template <typename Set>
-PQ_INLINE unsigned sample_noise(const NoiseHash& hash, const Cdt<kCdtLevels>& cdt, unsigned row,
-                                SecretRows& secrets) {
-  LargestSum<Set::kOmega, kCdtLevels> largest;
-  PQ_LOOP(sample_noise)
-  for (unsigned i = 0; i < kN; ++i) {
-    PQ_PIPELINE;
-    const unsigned magnitude = cdt.magnitude(hash[kSignBeats + i]);
-    const bool negative = (hash[i / 64] >> (i % 64)) % 2 != 0;
-    secrets.set(row, i, negative ? -magnitude : magnitude);
-    largest.add(magnitude);
-  }
-  return largest.sum();
+PQ_INLINE Pair<Set> lifted(uint32_t secrets) {
+  return pair_of<Set>(lift(static_cast<int16_t>(secrets), Set::kQ),
+                      lift(static_cast<int16_t>(secrets >> 16), Set::kQ));
 }
 
-// Sends the ring and each s to the multiplier. `keys` gets, for each item, whether all three
-// polynomials were found, the mask key, and the columns of s, e1 and e2.
+// A stage.
+inline void parse_seeds(Stream<Beat>& in, Stream<Beat>& ring, Stream<Beat>& seeds, uint32_t count) {
+  copy_beats(in, ring, kRingBeats);
+  copy_beats(in, seeds, layout::kTeslaCdtEntries + count * beats_of<layout::TeslaKeygenInput>());
+}
+
+// A stage. `secrets` gets the mask key and all three polynomials, as the record holds them.
 template <typename Set>
-void draw_secrets(Stream<Beat>& in, Stream<Beat>& ring, Stream<Beat>& operands, Stream<Beat>& keys,
+void deal_secrets(Stream<Beat>& ring, Stream<Beat>& drawn, Stream<Pair<Set>>& operands,
+                  Stream<Beat>& errors, Stream<Beat>& secrets, Stream<Beat>& verdicts,
                   uint32_t count) {
-  RingRows ring_rows;
-  ring_rows.load(in);
-  ring_rows.send_columns(ring);
-  Cdt<kCdtLevels> cdt;
-  cdt.load(in);
-  NoiseHash hash;
-  SecretRows secrets;
-  PQ_LOOP(draw_secrets)
-  for (uint32_t item = 0; item < count; ++item) {
-    hash.store(0, domain<Set>(layout::kTeslaTagSeeds));
-    hash.load(in, 1, kSeedBeats);
-    skip_beats(in, beats_of<layout::TeslaKeygenInput>() - kSeedBeats);
-    hash.shake256(8 * (1 + kSeedBeats), 2 * kSeedBeats);
-    Seed noise_seed;
-    Seed mask_key;
-    hash.take(0, noise_seed);
-    hash.take(kSeedBeats, mask_key);
-
-    unsigned row = 0;
-    unsigned draw = 0;
-    PQ_LOOP(draw_noise)
-    while (row < 3 && draw < layout::kTeslaMaxNoiseDraws) {
-      hash.store(0, domain<Set>(layout::kTeslaTagNoise, 4 * draw + row));
-      hash.put(1, noise_seed);
-      hash.shake256(8 * (1 + kSeedBeats), kSignBeats + kN);
-      const unsigned bound = row == 0 ? +Set::kU : +Set::kL;
-      const bool accepted = sample_noise<Set>(hash, cdt, row, secrets) <= bound;
-      row += accepted ? 1 : 0;
-      draw = accepted ? 0 : draw + 1;
-    }
-
-    const bool found = row == 3;
-    keys.write(found ? 1 : 0);
-    write_beats(keys, mask_key);
-    BitPacker<32> pairs;
-    PQ_LOOP(send_secrets)
-    for (unsigned i = 0; i < kN; ++i) {
+  forward_ring<Set>(ring, operands);
+  PQ_LOOP(deal_secrets)
+  for (uint32_t item = 0; item != count; ++item) {
+    skip_beats(drawn, kSeedBeats);
+    copy_beats(drawn, secrets, kSeedBeats);
+    Beat last = 0;
+    PQ_LOOP(send_s)
+    for (unsigned i = 0; i != kPairs; ++i) {
       PQ_PIPELINE;
-      const Beat column = found ? secrets.column(i) : 0;
-      keys.write(column);
-      pairs.write(operands, lift(secret_in(column, 0), Set::kQ));
+      const Beat beat = read_if(i % 2 == 0, drawn);
+      write_if(i % 2 == 0, secrets, beat);
+      operands.write(lifted<Set>(i % 2 == 0 ? low_half(beat) : high_half(last)));
+      last = beat;
     }
+    PQ_LOOP(send_errors)
+    for (unsigned i = 0; i != 2 * kSecretBeats; ++i) {
+      PQ_PIPELINE;
+      const Beat beat = drawn.read();
+      secrets.write(beat);
+      errors.write(beat);
+    }
+    verdicts.write(drawn.read());
   }
 }
 
-// Adds the errors to the products, hashes the public key, and writes a TeslaKeygenOutput. Without
-// secrets the products are zero, and so is all that is made of them.
+// A stage. Packs t1 and then t2.
 template <typename Set>
-void assemble_keys(Stream<Beat>& keys, Stream<Beat>& products, Stream<Beat>& out, uint32_t count) {
-  constexpr unsigned kRowBeats = kN * Set::kQBits / 64;
-  constexpr unsigned kFieldBeats = 2 * kN * layout::kTeslaMaxModulusBits / 64;
-  HashBuffer<1 + 2 * kRowBeats> hash;
-  Ram<Uint<48>, kN, SecretRows> secrets;
-  Ram<Uint<Set::kQBits>, kN, RingRows> t2;
-  PQ_LOOP(assemble_keys)
-  for (uint32_t item = 0; item < count; ++item) {
-    const bool found = keys.read() != 0;
-    Seed mask_key;
-    read_beats(keys, mask_key);
-    BitPacker<Set::kQBits> packer;
-    PQ_LOOP(add_errors)
-    for (unsigned i = 0; i < kN; ++i) {
-      PQ_PIPELINE;
-      const Beat column = keys.read();
-      const Beat product = products.read();
-      secrets.store(i, column);
-      t2.store(i, reduce_once(high_half(product) + lift(secret_in(column, 2), Set::kQ), Set::kQ));
-      packer.write(hash, 1,
-                   reduce_once(low_half(product) + lift(secret_in(column, 1), Set::kQ), Set::kQ));
-    }
-    PQ_LOOP(pack_t2)
-    for (unsigned i = 0; i < kN; ++i) {
-      PQ_PIPELINE;
-      packer.write(hash, 1, t2[i]);
-    }
-    hash.send(out, 1, 2 * kRowBeats);
-    write_zeros(out, kFieldBeats - 2 * kRowBeats);
+void add_errors(Stream<Pair<Set>>& first, Stream<Pair<Set>>& second, Stream<Beat>& errors,
+                Stream<Beat>& packed, uint32_t count) {
+  BitUnpacker<32> unpacker;
+  BitPacker<2 * Set::kQBits> packer;
+  PQ_LOOP(add_errors)
+  for (uint32_t i = 0; i != count * kN; ++i) {
+    PQ_PIPELINE_OF(1, 6);
+    const bool in_t1 = i % kN < kPairs;
+    const Pair<Set> v1 = read_if(in_t1, first), v2 = read_if(!in_t1, second);
+    const Pair<Set> v{in_t1 ? v1.packed : v2.packed}, e = lifted<Set>(unpacker.read(errors));
+    const Pair<Set> t =
+        pair_of<Set>(reduce_once(v[0] + e[0], Set::kQ), reduce_once(v[1] + e[1], Set::kQ));
+    packer.write(packed, t.packed);
+  }
+}
 
-    if (found) {
-      hash.store(0, domain<Set>(layout::kTeslaTagPublicKey));
-      hash.shake256(8 * (1 + 2 * kRowBeats), kSeedBeats);
-      hash.send(out, 0, kSeedBeats);
-      write_beats(out, mask_key);
-    } else {
-      write_zeros(out, 2 * kSeedBeats);
-    }
-    BitPacker<16> secret_packer;
-    PQ_LOOP(write_secrets)
-    for (unsigned i = 0; i < 3 * kN; ++i) {
+// A stage.
+template <typename Set>
+void request_key_digests(Stream<Beat>& packed, Stream<Beat>& jobs, Stream<Beat>& public_keys,
+                         uint32_t count) {
+  PQ_LOOP(request_key_digests)
+  for (uint32_t item = 0; item != count; ++item) {
+    jobs.write(hash_job(kShake256, 8 * (1 + public_key_beats<Set>()), kSeedBeats) | kFlushHash);
+    jobs.write(domain<Set>(layout::kTeslaTagPublicKey));
+    PQ_LOOP(fork_public_key)
+    for (unsigned i = 0; i != public_key_beats<Set>(); ++i) {
       PQ_PIPELINE;
-      secret_packer.write(out, static_cast<uint16_t>(secret_in(secrets[i % kN], i / kN)));
+      const Beat beat = packed.read();
+      jobs.write(beat);
+      public_keys.write(beat);
+    }
+  }
+  jobs.write(kEndOfHashes);
+}
+
+// A stage. Where the noise was not found, it drops all that was made in its place.
+template <typename Set>
+void write_keys(Stream<Beat>& verdicts, Stream<Beat>& public_keys, Stream<Beat>& digests,
+                Stream<Beat>& secrets, Stream<Beat>& out, uint32_t count) {
+  constexpr unsigned kDigestAt = 2 * kN * layout::kTeslaMaxModulusBits / 64;
+  PQ_LOOP(write_keys)
+  for (uint32_t item = 0; item != count; ++item) {
+    const bool found = verdicts.read() != 0;
+    PQ_LOOP(write_key_pair)
+    for (unsigned i = 0; i != kDigestAt + beats_of<layout::TeslaSigningKey>(); ++i) {
+      PQ_PIPELINE;
+      const bool in_key = i < public_key_beats<Set>(), in_digest = i - kDigestAt < kSeedBeats;
+      const bool in_secrets = i >= kDigestAt + kSeedBeats;
+      const Beat key = read_if(in_key, public_keys), digest = read_if(in_digest, digests);
+      const Beat secret = read_if(in_secrets, secrets);
+      const Beat beat = (in_key ? key : 0) | (in_digest ? digest : 0) | (in_secrets ? secret : 0);
+      out.write(found ? beat : 0);
     }
     write_status(out, found ? layout::kOk : layout::kGaveUp);
   }
 }
 
-template <typename Set, unsigned Lanes>
+template <typename Set, typename Multiplier, unsigned NoiseLanes>
 void keygen_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   PQ_HLS(DATAFLOW);
-  Stream<Beat, 32> ring("ring");
-  Stream<Beat, kN / 2> operands("operands");
-  // Holds one key's secrets while the multiplier works on them, and the next key's.
-  Stream<Beat, 3 * kN> keys("keys");
-  Stream<Beat, kN> products("products");
-  PQ_STAGE(draw_secrets<Set>(in, ring, operands, keys, count));
-  PQ_STAGE(multiply_by_ring<Set, Lanes>(ring, operands, products, count));
-  PQ_STAGE(assemble_keys<Set>(keys, products, out, count));
+  Stream<Beat, 8> ring("ring");
+  Stream<Beat, 32> seeds("seeds");
+  Stream<Beat, 512> drawn("drawn");
+  Stream<Pair<Set>, 32> operands("operands");
+  // t1 is packed before t2, whose product comes at the same time.
+  Stream<Pair<Set>, 2 * kPairs> first("first");
+  Stream<Pair<Set>, 2 * kPairs> second("second");
+  Stream<Beat, 32> packed("packed");
+  Stream<Beat, 32> jobs("jobs");
+  Stream<Beat, 512> public_keys("public_keys");
+  Stream<Beat, 8> digests("digests");
+  // These bypass the multiplier, and so hold what belongs to eight keys or more.
+  Stream<Beat, 2048> errors("errors");
+  Stream<Beat, 4096> secrets("secrets");
+  Stream<Beat, 16> verdicts("verdicts");
+  PQ_STAGE(parse_seeds(in, ring, seeds, count));
+  PQ_STAGE(Noise<Set, NoiseLanes>::draw(seeds, drawn, count));
+  PQ_STAGE(deal_secrets<Set>(ring, drawn, operands, errors, secrets, verdicts, count));
+  PQ_STAGE(Multiplier::multiply(operands, first, second, count));
+  PQ_STAGE(add_errors<Set>(first, second, errors, packed, count));
+  PQ_STAGE(request_key_digests<Set>(packed, jobs, public_keys, count));
+  PQ_STAGE(hash_jobs<kShake256RateBeats>(jobs, digests));
+  PQ_STAGE(write_keys<Set>(verdicts, public_keys, digests, secrets, out, count));
   PQ_JOIN();
 }
 

@@ -1,157 +1,103 @@
-// Ring-TESLA signing. Dataflow must run forwards, so the rejection loop encloses it: messages are
-// taken in groups, and each round sends one attempt for every unsigned message of the group down
-// the pipeline of tesla_attempt.hpp.
+// Ring-TESLA signing (docs/ring-tesla.md): a pipeline of attempts, in the loop of rounds.
 #pragma once
 
 #include "kernels/scheme/tesla/attempt.hpp"
+#include "kernels/scheme/tesla/masks.hpp"
+#include "kernels/scheme/tesla/multipliers.hpp"
 
 namespace pqaccel {
 namespace kernel {
 namespace tesla {
 
-constexpr unsigned kStoredSignatureBeats = kResponseFieldBeats + kSeedBeats;
+// a1 and a2, then the key's digest and its mask key.
+using KeyMemory = Ram<Beat, kRingBeats + 2 * kSeedBeats, Seed>;
 
-// What a round reads: the key's two seeds, the group's messages, and the slots still unsigned.
-template <unsigned Group>
-struct Requests {
-  Ram<Beat, 2 * kSeedBeats, Requests, 0> seeds;
-  Ram<Beat, Group * kMessageBeats, Requests, 1> messages;
-  Ram<uint8_t, Group, Requests, 2> pending;
+// A stage.
+inline void send_key(const KeyMemory& key, Stream<Beat>& seeds, Stream<Beat>& ring) {
+  send_range(key, kRingBeats, 2 * kSeedBeats, seeds);
+  send_range(key, 0, kRingBeats, ring);
+}
+
+// A stage.
+inline void send_secrets(SecretRows& secrets, Stream<Beat>& columns) {
+  secrets.send_columns(columns);
+}
+
+// For sign::sign_in_rounds.
+template <typename Set, typename Multiplier>
+struct Attempts {
+  // A round takes about as long to drain as this many attempts take. Behind a slow multiplier that
+  // is none, and then few slots serve and no attempt is made in advance.
+  static constexpr unsigned kDrain = 2048 / Multiplier::kCycles;
+  static constexpr unsigned kSlots = kDrain == 0 ? 8 : 16 * kDrain, kWindow = 4 * kSlots;
+  static constexpr unsigned kFullRound = larger(2 * kDrain, 1), kEarlyResults = kDrain + 3;
+  static constexpr unsigned kMaxAttempts = layout::kTeslaMaxAttempts;
+  static constexpr unsigned kOverdue = kDrain == 0 ? +kMaxAttempts : 9;
+  static constexpr unsigned kMaxSignatureBeats = kSignatureBeats;
+
+  struct Memories {
+    KeyMemory key;
+    SecretRows secrets;
+    SlotMemory<kSlots> slots;
+  };
+
+  static void attempt(const KeyMemory& key, SecretRows& secrets, SlotMemory<kSlots>& slots,
+                      Stream<Beat>& in, Stream<Beat>& tickets, Stream<Beat>& candidates,
+                      uint32_t count) {
+    PQ_HLS(DATAFLOW);
+    Stream<Beat, 8> seeds("seeds");
+    Stream<Beat, 8> ring("ring");
+    Stream<Beat, 8> columns("columns");
+    Stream<Beat, 64> orders("orders");
+    // Holds the masks that are made while the multiplier takes the ring.
+    Stream<Beat, 512> masks("masks");
+    Stream<Pair<Set>, 32> operands("operands");
+    Stream<Pair<Set>, 128> first("first");
+    Stream<Pair<Set>, 128> second("second");
+    Stream<Beat, 32> highs("highs");
+    Stream<Beat, 128> jobs("jobs");
+    Stream<Beat, 32> coins("coins");
+    Stream<Exponents<Set>, 4> even_terms("even_terms");
+    Stream<Exponents<Set>, 4> odd_terms("odd_terms");
+    Stream<typename SecretTerms<Set>::Products, 32> products("products");
+    Stream<Beat, 512> responses("responses");
+    Stream<Beat, 4> verdicts("verdicts");
+    // These bypass stages: a mask meets its challenge some seven attempts after it is made.
+    Stream<Beat, 16 * kDigestBeats> digests("digests");
+    Stream<FieldPair<Set>, 8 * kPairs> fields("fields");
+    Stream<Quad<Set>, 4 * kPairs> committed("committed");
+    Stream<Beat, 8 * kSeedBeats> commitments("commitments");
+    PQ_STAGE(send_key(key, seeds, ring));
+    PQ_STAGE(send_secrets(secrets, columns));
+    PQ_STAGE(order_masks<Set>(seeds, tickets, in, orders, count));
+    PQ_STAGE(expand_masks<Set, kSlots>(slots, orders, masks, digests));
+    PQ_STAGE(unpack_operands<Set>(ring, masks, operands, fields, count));
+    PQ_STAGE(Multiplier::multiply(operands, first, second, count));
+    PQ_STAGE(round_products<Set>(first, second, highs, committed, count));
+    PQ_STAGE(request_commitments<Set>(digests, highs, jobs, count));
+    PQ_STAGE(commit(jobs, commitments, coins));
+    PQ_STAGE(encode_challenges<Set>(coins, even_terms, odd_terms, count));
+    PQ_STAGE(multiply_by_challenges<Set, SecretTerms<Set>, term_lanes<Set, Multiplier>()>(
+        columns, even_terms, odd_terms, products, count));
+    PQ_STAGE(respond<Set>(fields, committed, products, responses, verdicts, count));
+    PQ_STAGE(sift_attempts<Set>(verdicts, responses, commitments, candidates, count));
+    PQ_JOIN();
+  }
+
+  static void run(Memories& memories, Stream<Beat>& in, Stream<Beat>& tickets,
+                  Stream<Beat>& candidates, uint32_t /*shape*/, uint32_t /*first*/,
+                  uint32_t /*fresh*/, uint32_t count) {
+    attempt(memories.key, memories.secrets, memories.slots, in, tickets, candidates, count);
+  }
 };
 
-// What a round writes, by slot: the latest attempt, and whether it was accepted.
-template <unsigned Group>
-struct Results {
-  Ram<Beat, Group * kStoredSignatureBeats, Results, 0> signatures;
-  Ram<bool, Group, Results, 1> accepted;
-};
-
-template <typename Rows>
-void send_columns(Rows& rows, Stream<Beat>& out) {
-  rows.send_columns(out);
-}
-
-template <unsigned Group>
-void send_requests(const Requests<Group>& group, Stream<Beat>& requests, Stream<uint8_t>& slots,
-                   uint32_t attempt, uint32_t count) {
-  send_range(group.seeds, 0, 2 * kSeedBeats, requests);
-  requests.write(attempt);
-  PQ_LOOP(send_requests)
-  for (uint32_t item = 0; item < count; ++item) {
-    const uint8_t slot = group.pending[item];
-    slots.write(slot);
-    send_range(group.messages, slot * kMessageBeats, kMessageBeats, requests);
-  }
-}
-
-template <typename Set, unsigned Group>
-void collect(Stream<uint8_t>& slots, Stream<Beat>& commitments, Stream<uint32_t>& responses,
-             Results<Group>& results, uint32_t count) {
-  PQ_LOOP(collect)
-  for (uint32_t item = 0; item < count; ++item) {
-    const unsigned slot = slots.read();
-    const unsigned first = slot * kStoredSignatureBeats;
-    load_range(commitments, results.signatures, first + kResponseFieldBeats, kSeedBeats);
-    BitPacker<Set::kZBits> packer;
-    uint32_t marks = 0;
-    PQ_LOOP(store_response)
-    for (unsigned i = 0; i < kN; ++i) {
-      PQ_PIPELINE;
-      const uint32_t field = responses.read();
-      marks |= field & kRejected;
-      packer.write(results.signatures, first, field & low_mask(Set::kZBits));
-    }
-    results.accepted.store(slot, marks == 0);
-  }
-}
-
-template <typename Set, unsigned Lanes, unsigned Group>
-void attempt_round(RingRows& ring_rows, SecretRows& secret_rows, const Requests<Group>& group,
-                   Results<Group>& results, uint32_t attempt, uint32_t count) {
-  PQ_HLS(DATAFLOW);
-  Stream<Beat, 32> ring("ring");
-  Stream<Beat, 32> secrets("secrets");
-  Stream<Beat, 32> requests("requests");
-  // Up to four attempts are in flight. A stream that bypasses stages holds their share.
-  Stream<uint8_t, 8> slots("slots");
-  Stream<Beat, 4 * kDigestBeats> digests("digests");
-  Stream<uint32_t, 4 * kN> masks("masks");
-  Stream<Beat, kN / 2> operands("operands");
-  Stream<Beat, kN> products("products");
-  Stream<Beat, 2 * kN> committed("committed");
-  Stream<Beat, 2 * kSeedBeats> commitments("commitments");
-  Stream<uint16_t, 32> terms("terms");
-  Stream<uint32_t, 32> responses("responses");
-  PQ_STAGE(send_columns(ring_rows, ring));
-  PQ_STAGE(send_columns(secret_rows, secrets));
-  PQ_STAGE(send_requests(group, requests, slots, attempt, count));
-  PQ_STAGE(expand_masks<Set>(requests, digests, operands, masks, count));
-  PQ_STAGE(multiply_by_ring<Set, Lanes>(ring, operands, products, count));
-  PQ_STAGE(commit<Set>(digests, products, committed, commitments, terms, count));
-  PQ_STAGE(respond<Set, sparse_lanes(Set::kOmega, Lanes)>(secrets, terms, masks, committed,
-                                                          responses, count));
-  PQ_STAGE(collect<Set>(slots, commitments, responses, results, count));
-  PQ_JOIN();
-}
-
-// Writes a TeslaSignature. A rejected attempt is never released.
-template <typename Set, unsigned Group>
-PQ_INLINE void write_signature(const Results<Group>& results, unsigned slot, uint32_t attempts,
-                               Stream<Beat>& out) {
-  const bool accepted = results.accepted[slot];
-  PQ_LOOP(write_signature)
-  for (unsigned i = 0; i < kStoredSignatureBeats; ++i) {
-    PQ_PIPELINE;
-    const bool used = i < response_beats<Set>() || i >= kResponseFieldBeats;
-    const Beat beat = results.signatures[slot * kStoredSignatureBeats + i];
-    out.write(accepted && used ? beat : 0);
-  }
-  out.write(join_halves(accepted ? layout::kOk : layout::kGaveUp, attempts));
-  write_zeros(out, beats_of<layout::TeslaSignature>() - kStoredSignatureBeats - 1);
-}
-
-template <typename Set, unsigned Lanes>
+template <typename Attempt>
 void sign_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
-  constexpr unsigned kGroup = sign_group(Lanes);
-  RingRows ring_rows;
-  SecretRows secret_rows;
-  Requests<kGroup> group;
-  Results<kGroup> results;
-  Ram<uint16_t, kGroup, Results<kGroup>, 2> attempts;
-
-  ring_rows.load(in);
-  load_range(in, group.seeds, 0, 2 * kSeedBeats);
-  secret_rows.load(in);
-
-  PQ_LOOP(sign_groups)
-  for (uint32_t left = count; left != 0; left -= smaller(left, kGroup)) {
-    const unsigned size = smaller(left, kGroup);
-    PQ_LOOP(load_messages)
-    for (unsigned i = 0; i < size * kMessageBeats; ++i) {
-      PQ_PIPELINE;
-      group.messages.store(i, in.read());
-      group.pending.store(i / kMessageBeats, i / kMessageBeats);
-    }
-    unsigned pending = size;
-    PQ_LOOP(sign_rounds)
-    for (unsigned attempt = 0; attempt < layout::kTeslaMaxAttempts && pending != 0; ++attempt) {
-      attempt_round<Set, Lanes>(ring_rows, secret_rows, group, results, attempt, pending);
-      const unsigned tried = pending;
-      pending = 0;
-      PQ_LOOP(keep_rejected)
-      for (unsigned i = 0; i < tried; ++i) {
-        PQ_SERIAL(3);
-        const uint8_t slot = group.pending[i];
-        attempts.store(slot, attempt + 1);
-        group.pending.store(pending, slot);
-        pending += results.accepted[slot] ? 0 : 1;
-      }
-    }
-    PQ_LOOP(write_signatures)
-    for (unsigned slot = 0; slot < size; ++slot) {
-      write_signature<Set>(results, slot, attempts[slot], out);
-    }
-  }
+  typename Attempt::Memories memories;
+  load_range(in, memories.key, 0, kRingBeats + 2 * kSeedBeats);
+  memories.secrets.load(in);
+  sign::sign_in_rounds<Attempt>(memories, in, out, 0, Attempt::kSlots, kSignatureBeats,
+                                beats_of<layout::TeslaSignature>(), count);
 }
 
 }  // namespace tesla

@@ -21,8 +21,11 @@ def tesla_scalars(tesla: TeslaSet) -> dict[str, int]:
 
 
 def tesla_types() -> str:
-    sets = tesla_sets().values()
-    return header("".join(set_type(x.type_name, x.name, tesla_scalars(x)) for x in sets))
+    types = (
+        set_type(x.type_name, x.name, tesla_scalars(x) | {"kPsi": x.psi})
+        for x in tesla_sets().values()
+    )
+    return header("".join(types))
 
 
 def tesla_rows() -> str:

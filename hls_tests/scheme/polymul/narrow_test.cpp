@@ -1,10 +1,6 @@
-// The thesis's forms, with 1, 2, 4 and 8 lanes.
-#include "generated/tesla_types.hpp"
+// The thesis's multipliers, with 1, 2, 4 and 8 lanes.
 #include "hls_tests/support/run_core.hpp"
 #include "kernels/scheme/polymul/polymul.hpp"
-#include "kernels/scheme/tesla/keygen.hpp"
-#include "kernels/scheme/tesla/sign.hpp"
-#include "kernels/scheme/tesla/verify.hpp"
 
 namespace pqaccel::bench {
 namespace {
@@ -26,19 +22,6 @@ TYPED_TEST(Narrow, MultipliersMatchTheModel) {
       EXPECT_TRUE(core_matches_model(kernel::sparse_core<kLanes>, sparse_batch(n, q, weight, 3)));
     }
   }
-}
-
-TYPED_TEST(Narrow, RingTeslaMatchesTheModel) {
-  using Set = RingTeslaIi;
-  constexpr unsigned kLanes = TypeParam::value;
-  const TeslaSet& set = tesla_set(Set::kName);
-  EXPECT_TRUE(core_matches_model(kernel::tesla::keygen_core<Set, kLanes>,
-                                 keygen_batch(set, set.keygen_shared(), kLanes + 1)));
-  EXPECT_TRUE(core_matches_model(
-      kernel::tesla::sign_core<Set, kLanes>,
-      sign_batch(set, key_pair(set).signing, kernel::tesla::sign_group(kLanes) + 1)));
-  EXPECT_TRUE(
-      core_matches_model(kernel::tesla::verify_core<Set, kLanes>, verify_batch(set, kLanes + 1)));
 }
 
 }  // namespace

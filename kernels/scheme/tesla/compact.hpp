@@ -1,0 +1,226 @@
+// The small form of signing and verification, to set beside the thesis's: one stage, which does one
+// thing at a time on one lane-serial Keccak core and `Lanes` Comba multipliers.
+#pragma once
+
+#include "kernels/arith/sparse.hpp"
+#include "kernels/prng/serial_shake.hpp"
+#include "kernels/sampler/challenge.hpp"
+#include "kernels/scheme/tesla/common.hpp"
+
+namespace pqaccel {
+namespace kernel {
+namespace tesla {
+
+// All bytes live in one RAM, where the input of each hash is already in a row, after a beat that
+// its domain stands in for.
+template <typename Set, unsigned Lanes>
+class Workspace {
+ public:
+  static constexpr unsigned kKeyDigestAt = 1, kTextAt = kKeyDigestAt + kSeedBeats;
+  static constexpr unsigned kMaskKeyAt = kTextAt + kTextBeats, kCoinsAt = kMaskKeyAt + kSeedBeats;
+  static constexpr unsigned kDigestAt = kCoinsAt + kSeedBeats, kHighsAt = kDigestAt + kDigestBeats;
+  static constexpr unsigned kSeedAt = kHighsAt + kHighPartBeats;  // or the commitment found
+  static constexpr unsigned kChallengeAt = kSeedAt + kSeedBeats;
+  static constexpr unsigned kMaskAt = kChallengeAt + kShake256RateBeats;
+  static constexpr unsigned kResponseAt = kMaskAt + kResponseFieldBeats;
+  static constexpr unsigned kCommitmentAt = kResponseAt + kResponseFieldBeats;
+
+  Ram<Beat, kCommitmentAt + kSeedBeats, Workspace, 0> beats;
+  Ram<Beat, kN, Workspace, 1> products;  // the columns of a1 * b and a2 * b
+
+  PQ_INLINE void load_ring(Stream<Beat>& in) {
+    load_range(in, products, 0, kRingBeats);
+    PQ_LOOP(load_ring)
+    for (unsigned i = 0; i != kN; ++i) {
+      PQ_PIPELINE;
+      comba_.store_a(i, column_of(i));
+    }
+  }
+
+  // Of the two polynomials that `products` holds as a record does.
+  PQ_INLINE Beat column_of(unsigned index) const {
+    const Beat first = products[index / 2], second = products[kPairs + index / 2];
+    return index % 2 == 0 ? join_halves(low_half(first), low_half(second))
+                          : join_halves(high_half(first), high_half(second));
+  }
+
+  // Reads a TeslaMessage, and leaves its coins and its digest.
+  PQ_INLINE void load_message(Stream<Beat>& in) {
+    const MessageHeader header{in.read()};
+    skip_beats(in, kHeaderBeats - 1);
+    // A digest lands in its place, and the rest of its field on what is yet to be computed.
+    const unsigned text_at = header.is_digest() ? +kDigestAt : +kTextAt;
+    PQ_LOOP(load_message)
+    for (unsigned i = 0; i != kSeedBeats + kTextBeats; ++i) {
+      PQ_PIPELINE;
+      beats.store(i < kSeedBeats ? kCoinsAt + i : text_at + i - kSeedBeats, in.read());
+    }
+    if (!header.is_digest()) {
+      hash(layout::kTeslaTagMessage, 0, kKeyDigestAt, kSeededBytes + header.text_bytes(), kDigestAt,
+           kDigestBeats);
+    }
+  }
+
+  // `bytes` counts the domain.
+  PQ_INLINE void hash(layout::TeslaTag tag, uint32_t index, unsigned from, unsigned bytes,
+                      unsigned to, unsigned out_beats) {
+    shake_.hash(beats, domain<Set>(tag, index), from - 1, bytes, to, out_beats);
+  }
+
+  // Multiplies by the packed polynomial at `from`, and returns whether that is short.
+  PQ_INLINE bool multiply(unsigned from) {
+    BitUnpacker<2 * Set::kZBits> unpacker;
+    bool all_short = true;
+    PQ_LOOP(load_operand)
+    for (unsigned i = 0; i != kPairs; ++i) {
+      PQ_PIPELINE_OF(1, 5);
+      const FieldPair<Set> pair{unpacker.read(beats, from)};
+      all_short = all_of(all_short, is_short<Set>(pair[0]), is_short<Set>(pair[1]));
+      comba_.store_b(i, join_halves(residue_of<Set>(pair[0]), residue_of<Set>(pair[1])));
+    }
+    comba_.multiply(kN, CombaModulus<Set>(), products);
+    return all_short;
+  }
+
+  template <typename Sparse>
+  PQ_INLINE void multiply_by_challenge(Sparse& sparse) {
+    shake_.hash(beats, beats[kCommitmentAt], kCommitmentAt, 8 * kSeedBeats, kChallengeAt,
+                kShake256RateBeats);
+    Challenge<kN, Set::kOmega> challenge;
+    challenge.encode(beats, kChallengeAt);
+    PQ_LOOP(store_terms)
+    for (unsigned i = 0; i != Set::kOmega; ++i) {
+      PQ_PIPELINE;
+      sparse.store_term(i, challenge.term(i));
+    }
+    sparse.multiply(kN, Set::kOmega);
+  }
+
+  // Hashes the digest and the high parts of `products`.
+  PQ_INLINE void commit(unsigned to) {
+    Beat highs = 0;
+    PQ_LOOP(pack_high_parts)
+    for (unsigned i = 0; i != kN; ++i) {
+      PQ_PIPELINE;
+      const Beat v = products[i];
+      highs = highs >> 8 | Beat{high_parts<Set>(low_half(v), high_half(v))} << 56;
+      beats.store(kHighsAt + i / 8, highs);
+    }
+    hash(layout::kTeslaTagCommitment, 0, kDigestAt, kCommitmentInputBytes, to, kSeedBeats);
+  }
+
+ private:
+  SerialShake shake_;
+  Comba<CombaModulus<Set>, kN, Lanes, 2> comba_;
+};
+
+// Packs z in full, and returns whether the attempt is accepted.
+template <typename Set, typename Space, typename Sparse>
+PQ_INLINE bool respond_in_place(Space& space, Sparse& sparse) {
+  BitUnpacker<Set::kZBits> unpacker;
+  BitPacker<Set::kZBits> packer;
+  bool accepted = true;
+  PQ_LOOP(respond)
+  for (unsigned i = 0; i != kN; ++i) {
+    PQ_PIPELINE_OF(1, 8);
+    const uint32_t mask = unpacker.read(space.beats, Space::kMaskAt);
+    const uint32_t field = mask + sparse.product(0, i);
+    const Beat v = space.products[i];
+    accepted = all_of(accepted, is_safe<Set>(mask, field, low_half(v), sparse.product(1, i),
+                                             high_half(v), sparse.product(2, i)));
+    packer.write(space.beats, Space::kResponseAt, field & low_mask(Set::kZBits));
+  }
+  return accepted;
+}
+
+template <typename Set, unsigned Lanes>
+void compact_sign_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+  using Space = Workspace<Set, Lanes>;
+  Space space;
+  space.load_ring(in);
+  load_range(in, space.beats, Space::kKeyDigestAt, kSeedBeats);
+  load_range(in, space.beats, Space::kMaskKeyAt, kSeedBeats);
+  SecretRows secrets;
+  secrets.load(in);
+  SparseMultiplier<kN, Set::kOmega, 1, 3, 16> sparse;
+  PQ_LOOP(load_secrets)
+  for (unsigned i = 0; i != kN; ++i) {
+    PQ_PIPELINE;
+    sparse.store(i, secrets.column(i));
+  }
+  PQ_LOOP(sign_messages)
+  for (uint32_t item = 0; item != count; ++item) {
+    space.load_message(in);
+    space.hash(layout::kTeslaTagMaskSeed, 0, Space::kMaskKeyAt, kMaskSeedInputBytes, Space::kSeedAt,
+               kSeedBeats);
+    bool accepted = false;
+    uint32_t attempts = 0;
+    PQ_LOOP(attempt_until_accepted)
+    for (; all_of(!accepted, attempts != layout::kTeslaMaxAttempts); ++attempts) {
+      space.hash(layout::kTeslaTagMask, attempts, Space::kSeedAt, kSeededBytes, Space::kMaskAt,
+                 response_beats<Set>());
+      space.multiply(Space::kMaskAt);
+      space.commit(Space::kCommitmentAt);
+      space.multiply_by_challenge(sparse);
+      accepted = respond_in_place<Set>(space, sparse);
+    }
+    const Beat outcome = join_halves(accepted ? layout::kOk : layout::kGaveUp, attempts);
+    PQ_LOOP(write_signature)
+    for (unsigned i = 0; i != beats_of<layout::TeslaSignature>(); ++i) {
+      PQ_PIPELINE;
+      const bool used = !all_of(i >= response_beats<Set>(), i - kResponseFieldBeats >= kSeedBeats);
+      const Beat beat = space.beats[Space::kResponseAt + smaller(i, kSignatureBeats - 1)];
+      out.write(all_of(accepted, used) ? beat : i == kSignatureBeats ? outcome : 0);
+    }
+  }
+}
+
+// az - tc mod q. |tc| <= omega * q, so the offset makes it positive.
+template <typename Set>
+PQ_INLINE uint32_t difference(uint32_t az, int64_t tc) {
+  const FixedModulus<Set::kQ, Set::kQBits + bit_length(2 * Set::kOmega + 1)> modulus{};
+  return modulus.reduce(uint64_t{Set::kQ} * Set::kOmega + az - tc);
+}
+
+template <typename Set, unsigned Lanes>
+void compact_verify_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+  using Space = Workspace<Set, Lanes>;
+  Space space;
+  space.load_ring(in);
+  load_range(in, space.beats, Space::kKeyDigestAt, kSeedBeats);
+  skip_beats(in, kSeedBeats);
+  load_range(in, space.products, 0, kRingBeats);
+  SparseMultiplier<kN, Set::kOmega, 1, 2, 32> sparse;
+  PQ_LOOP(load_key)
+  for (unsigned i = 0; i != kN; ++i) {
+    PQ_PIPELINE;
+    sparse.store(i, space.column_of(i));
+  }
+  PQ_LOOP(verify_signatures)
+  for (uint32_t item = 0; item != count; ++item) {
+    space.load_message(in);
+    load_range(in, space.beats, Space::kResponseAt, kSignatureBeats);
+    skip_beats(in, beats_of<layout::TeslaSignature>() - kSignatureBeats);
+    bool valid = space.multiply(Space::kResponseAt);
+    space.multiply_by_challenge(sparse);
+    PQ_LOOP(subtract_products)
+    for (unsigned i = 0; i != kN; ++i) {
+      PQ_PIPELINE_OF(1, 16);
+      const Beat az = space.products[i];
+      space.products.store(i, join_halves(difference<Set>(low_half(az), sparse.product(0, i)),
+                                          difference<Set>(high_half(az), sparse.product(1, i))));
+    }
+    space.commit(Space::kSeedAt);
+    PQ_LOOP(compare_commitments)
+    for (unsigned i = 0; i != kSeedBeats; ++i) {
+      PQ_PIPELINE;
+      const Beat claimed = space.beats[Space::kCommitmentAt + i];
+      valid = all_of(valid, claimed == space.beats[Space::kSeedAt + i]);
+    }
+    write_status(out, valid ? layout::kOk : layout::kInvalid);
+  }
+}
+
+}  // namespace tesla
+}  // namespace kernel
+}  // namespace pqaccel
