@@ -21,7 +21,7 @@ from pqaccel_dev.rtl.area import area_of
 from pqaccel_dev.rtl.bambu import Function
 from pqaccel_dev.rtl.graph import Call, Leaf, stages_called
 from pqaccel_dev.rtl.measure import checked, missed_loops
-from pqaccel_dev.rtl.schedule import Pipelining, loops_of
+from pqaccel_dev.rtl.schedule import Pipelining, functions_in, loops_of
 from pqaccel_dev.rtl.simulate import Trial, joiner, simulate
 from pqaccel_dev.rtl.source import source_hash, used_code, workload_hash
 from pqaccel_dev.rtl.tools import Cache, FlowError, run
@@ -137,7 +137,8 @@ def test_a_loops_ii_and_depth_come_from_its_states(tmp_path):
     (tmp_path / "a.hpp").write_text("PQ_LOOP(items)\nfor (;;) {\nPQ_LOOP(rows)\nfor (;;) {\n")
     blocks = {2: (0, [3]), 3: (1, [4]), 4: (2, [4, 5]), 5: (1, [3, 6]), 6: (0, [])}
     code = "".join(
-        f" bloc: {block} {'hpl' * (block == 4)} loop_id: {loop} {' '.join(f'succ: {x}' for x in after)}\n"
+        f" bloc: {block} {'hpl' * (block == 4)} loop_id: {loop}"
+        + "".join(f" succ: {x}\n" for x in after)
         for block, (loop, after) in blocks.items()
     ) + "".join(
         f'@9 gimple_cond scpe: @1 bb_index: {block} srcp: "a.hpp":{line}:1\n'
@@ -148,6 +149,17 @@ def test_a_loops_ii_and_depth_come_from_its_states(tmp_path):
     machine = "".join(f"{i}[label=< | BB{block} >];\n" for i, block in enumerate(states))
     machine += "".join(f"{a}->{b} [];\n" for a, b in edges)
     assert loops_of(code, machine, [tmp_path]) == {"rows": Pipelining(2, 5)}
+
+
+def test_each_function_keeps_its_own_blocks():
+    code = "".join(
+        f'@{n}1 function_decl name: @{n}2 body: @{n}3\n@{n}2 identifier_node strg: "f{n}"\n'
+        f"@{n}3 statement_list\n bloc: 2 loop_id: {n} stmt: @{n}4\n@{n}4 gimple_cond\n"
+        for n in (1, 2)
+    )
+    assert functions_in(code)["f2"].split()[1:] == (
+        ["bloc:", "2", "loop_id:", "2", "stmt:", "@24", "@24", "gimple_cond"]
+    )
 
 
 def test_missed_loops_are_listed_by_what_they_cost():

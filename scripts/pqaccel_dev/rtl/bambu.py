@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pqaccel_dev.platforms import ROOT
 from pqaccel_dev.platforms.process import capture
-from pqaccel_dev.rtl.schedule import Pipelining, loops_of
+from pqaccel_dev.rtl.schedule import Pipelining, stage_loops
 from pqaccel_dev.rtl.tools import CLANG, TOOL_SECONDS, Cache, FlowError, run, version
 
 CLOCK_NS = 4
@@ -131,11 +131,7 @@ class Compiler:
             status, log = capture(command, folder, TOOL_SECONDS)
             (folder / "bambu.log").write_text(log)
             if status == 0:
-                loops = loops_of(
-                    (folder / "panda-temp/stage.cpp.bambuir").read_text(),
-                    (folder / "HLS_output/dot/stage/fsm.dot").read_text(),
-                    [folder, *folder.parents, ROOT, *ROOT.parents],
-                )
+                loops = stage_loops(folder, [folder, *folder.parents, ROOT, *ROOT.parents])
                 (folder / "loops.json").write_text(json.dumps(loops))
                 shutil.copy(folder / "HLS_output/dot/stage/fsm.dot", folder)
             elif "error ->" not in log:  # a refusal would come again, but this may not

@@ -40,6 +40,32 @@ def _steps(
     return 0
 
 
+def functions_in(code: str) -> dict[str, str]:
+    """Each function's blocks and statements, by its symbol. Each numbers its blocks afresh."""
+    parts = re.split(r"^@(\d+)\s", code, flags=re.MULTILINE)
+    nodes = dict(zip(parts[1::2], parts[2::2], strict=True))
+    found = {}
+    for node in nodes.values():
+        if node.split()[0] == "function_decl":
+            fields = dict(re.findall(r"(\w+): @(\d+)", node))
+            if body := nodes.get(fields.get("body", "")):
+                symbol = nodes[fields.get("mngl", fields["name"])].split('"')[1]
+                statements = (f"@{x} {nodes[x]}" for x in re.findall(r"stmt: @(\d+)", body))
+                found[symbol] = body + "".join(statements)
+    return found
+
+
+def stage_loops(folder: Path, roots: Sequence[Path]) -> dict[str, Pipelining]:
+    """From where Bambu ran. A PQ_SHARED function has a state machine of its own."""
+    functions = functions_in((folder / "panda-temp/stage.cpp.bambuir").read_text())
+    found: dict[str, Pipelining] = {}
+    for machine in sorted(folder.glob("HLS_output/dot/*/fsm.dot")):
+        code = functions.get(machine.parent.name, "")
+        for name, loop in loops_of(code, machine.read_text(), roots).items():
+            found[name] = max(found.get(name, loop), loop)
+    return found
+
+
 def loops_of(code: str, machine: str, roots: Sequence[Path]) -> dict[str, Pipelining]:
     """By PQ_LOOP name, from Bambu's intermediate code and its fsm.dot.
 
