@@ -135,7 +135,8 @@ def test_stages_are_found_through_plain_calls():
 
 def test_a_loops_ii_and_depth_come_from_its_states(tmp_path):
     (tmp_path / "a.hpp").write_text("PQ_LOOP(items)\nfor (;;) {\nPQ_LOOP(rows)\nfor (;;) {\n")
-    blocks = {2: (0, [3]), 3: (1, [4]), 4: (2, [4, 5]), 5: (1, [3, 6]), 6: (0, [])}
+    blocks = {2: (0, [3]), 3: (1, [4]), 4: (2, [4, 7]), 5: (1, [3, 6]), 6: (0, [])}
+    blocks[7] = (3, [7, 5])  # a loop that follows at once
     code = "".join(
         f" bloc: {block} {'hpl' * (block == 4)} loop_id: {loop}"
         + "".join(f" succ: {x}\n" for x in after)

@@ -77,7 +77,9 @@ def loops_of(code: str, machine: str, roots: Sequence[Path]) -> dict[str, Pipeli
         block: {blocks[int(after)][0] for after in re.findall(r"succ: (\d+)", rest)}
         for block, (_, rest) in blocks.items()
     }
-    outer = {loop for block, (loop, _) in blocks.items() if max(reached[block], default=0) > loop}
+    moves = {(loop, after) for block, (loop, _) in blocks.items() for after in reached[block]}
+    # A loop may also lead straight into the next, but only an outer one is returned to.
+    outer = {a for a, b in moves if b > a} & {b for a, b in moves if a > b}
     names: dict[int, str] = {}
     for block, file, line in TEST.findall(code):
         loop = blocks[int(block)][0]
