@@ -145,32 +145,34 @@ bool HashQueue::deliver(size_t lane) {
   return false;
 }
 
-// Every lane gives as many bytes as any needs, so only an output with room for a block and the
-// rest of its last vector is written in place.
+// Every lane gives as many whole vectors as any needs, so only an output with room for them is
+// written in place.
 PQACCEL_INLINE void HashQueue::squeeze() {
-  constexpr size_t kMostBytes = (kMaxRate + kVectorBytes - 1) / kVectorBytes * kVectorBytes;
-  static_assert(kMostBytes > kMaxRate, "or an output could end in place");
   const uint32_t lanes = squeezing_;
-  uint8_t* to[kLanes64];
   size_t span = 0;
-  uint32_t ending = 0;
+  for_each_lane(lanes, [&](size_t lane) {
+    const size_t bytes = smaller(lanes_[lane].rate, lanes_[lane].out_left);
+    span = bytes > span ? bytes : span;
+  });
+  const size_t words = (span + 7) / 8, room = (span + kVectorBytes - 1) & -kVectorBytes;
+  uint8_t* to[kLanes64];
+  uint32_t done = 0, ending = 0;
   PQACCEL_UNROLL
   for (size_t lane = 0; lane < kLanes64; ++lane) {
     to[lane] = streams_[lane];
     if ((lanes >> lane & 1) == 0) continue;
     Lane& job = lanes_[lane];
-    const size_t bytes = smaller(job.rate, job.out_left);
-    span = bytes > span ? bytes : span;
-    if (job.take == nullptr && job.out_left < kMostBytes) {
+    const bool is_sampler = job.take != nullptr;
+    if (!is_sampler && job.out_left < room) {
       ending |= 1U << lane;
       continue;
     }
+    const size_t bytes = smaller(job.rate, job.out_left);
     to[lane] = job.out;
     job.out += bytes;
     job.out_left -= bytes;
-    ending |= uint32_t{job.out_left == 0} << lane;
+    if (job.out_left == 0) (is_sampler ? ending : done) |= 1U << lane;
   }
-  const size_t words = (span + 7) / 8;
   if (are_few(lanes)) {
     for_each_lane(lanes, [&](size_t lane) {
       for (size_t i = 0; i < words; ++i) store(to[lane] + 8 * i, load<uint64_t>(word(lane, i)));
@@ -186,7 +188,6 @@ PQACCEL_INLINE void HashQueue::squeeze() {
     }
   }
 
-  uint32_t done = 0;
   for_each_lane(ending, [&](size_t lane) {
     Lane& job = lanes_[lane];
     if (job.take != nullptr) {

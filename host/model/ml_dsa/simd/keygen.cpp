@@ -145,9 +145,21 @@ void KeyMaker::write_row(HashQueue& queue, const MlDsaPlan& plan, const KeyOrder
                     secret_key + kMlDsaKeyDigestAt, kDigestBytes);
 }
 
-// Writes both keys from fields_, and leaves the end of tr's hash in the queue.
-void KeyMaker::write_keys(HashQueue& queue, const MlDsaPlan& plan, const uint8_t* rho,
-                          const uint8_t* key, const KeyOrder& order) {
+// ExpandS (algorithm 33).
+void KeyMaker::queue_secrets(HashQueue& queue, const MlDsaSet& set, const Seeds& seeds) {
+  for (size_t j = 0; j < set.l + set.k; ++j) {
+    queue.sample({kShake256, seeds.noise, sizeof seeds.noise, j, 2}, {keep_small, 1}, fields_[j],
+                 set.eta == 2 ? 15 : 9);
+  }
+}
+
+// Writes both keys, and leaves the end of tr's hash in the queue. That runs beside the next key's
+// matrix, so such a key ends with its short hashes, the secrets', and leaves few lanes idle. The
+// last key starts with them, so that its tr can run beside its own matrix.
+void KeyMaker::write_keys(HashQueue& queue, const MlDsaPlan& plan, const Seeds& seeds,
+                          const KeyOrder& order, bool is_last) {
+  const uint8_t* rho = order.is_seed ? seeds.rho : order.source;
+  const uint8_t* key = order.is_seed ? seeds.key : order.source + kSeedBytes;
   const MlDsaSet& set = plan.set;
   uint8_t *out = order.out, *secret_key = out + secret_key_at(set);
   std::memcpy(out, rho, kSeedBytes);
@@ -157,12 +169,15 @@ void KeyMaker::write_keys(HashQueue& queue, const MlDsaPlan& plan, const uint8_t
   std::memset(secret_key + set.secret_key_bytes, 0, -set.secret_key_bytes % layout::kWordBytes);
   digest_.absorbed = 0;
   size_t written = 0;
+  if (order.is_seed && is_last) queue_secrets(queue, set, seeds);
   for (size_t row = 0; row < set.k; ++row) {
     sample_row(queue, set, rho, row, order.matrix + row * set.l);
-    while (written < row && !queue.writes(order.matrix + written * set.l, set.l * sizeof(Poly))) {
+    while (is_last && written < row &&
+           !queue.writes(order.matrix + written * set.l, set.l * sizeof(Poly))) {
       write_row(queue, plan, order, written++);
     }
   }
+  if (order.is_seed && !is_last) queue_secrets(queue, set, seeds);
   while (written < set.k) write_row(queue, plan, order, written++);
 }
 
@@ -175,19 +190,9 @@ void KeyMaker::make(HashQueue& queue, const MlDsaPlan& plan, KeyOrder* orders, s
   }
   for (size_t i = 0; i < count; ++i) {
     KeyOrder& order = orders[i];
-    if (!order.is_seed) {
-      order.faults = read_secrets(set, order.source);
-      write_keys(queue, plan, order.source, order.source + kSeedBytes, order);
-      continue;
-    }
-    const Seeds& seeds = seeds_[i];
-    queue.wait_for(&seeds);
-    for (size_t j = 0; j < set.l + set.k; ++j) {
-      queue.sample({kShake256, seeds.noise, sizeof seeds.noise, j, 2}, {keep_small, 1}, fields_[j],
-                   set.eta == 2 ? 15 : 9);
-    }
-    order.faults = 0;
-    write_keys(queue, plan, seeds.rho, seeds.key, order);
+    order.faults = order.is_seed ? 0 : read_secrets(set, order.source);
+    queue.wait_for(&seeds_[i]);
+    write_keys(queue, plan, seeds_[i], order, i + 1 == count);
   }
   queue.drain();
 }

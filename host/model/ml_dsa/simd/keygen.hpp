@@ -33,8 +33,9 @@ class KeyMaker {
   uint32_t read_secrets(const MlDsaSet& set, const uint8_t* secret_key);
   void write_secrets(const MlDsaPlan& plan, const KeyOrder& order);
   void write_row(HashQueue& queue, const MlDsaPlan& plan, const KeyOrder& order, size_t row);
-  void write_keys(HashQueue& queue, const MlDsaPlan& plan, const uint8_t* rho, const uint8_t* key,
-                  const KeyOrder& order);
+  void queue_secrets(HashQueue& queue, const MlDsaSet& set, const Seeds& seeds);
+  void write_keys(HashQueue& queue, const MlDsaPlan& plan, const Seeds& seeds,
+                  const KeyOrder& order, bool is_last);
 
   alignas(64) Poly s1_[kMaxL], t1_, t0_;
   int16_t fields_[kMaxL + kMaxK][kN + 32];  // eta - s, as the key holds it; sampling may pass kN
