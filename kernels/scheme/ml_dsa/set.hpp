@@ -70,8 +70,11 @@ constexpr Set set_of() {
 constexpr Set kLargest = set_of<MlDsa87>();
 constexpr unsigned kMaxOmega = MlDsa44::kOmega;
 
-// An unknown k gives the largest set.
+// An unknown k gives the largest set. PQ_LEVEL fixes the set, whose name starts with its k.
 PQ_INLINE Set set_with(uint32_t k) {
+#ifdef PQ_LEVEL
+  k = PQ_LEVEL / 10;
+#endif
   constexpr Set kSmall = set_of<MlDsa44>();
   constexpr Set kMiddle = set_of<MlDsa65>();
   constexpr Set kLarge = kLargest;
