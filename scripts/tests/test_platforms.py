@@ -60,8 +60,9 @@ def test_every_set_has_its_three_kernels():
             assert f"PQ_KERNEL={kernel.name}_v1" in kernel.defines
 
 
-def test_one_row_adds_a_family_that_also_holds_sha3(catalog_with):
-    card = read_card(PLATFORMS / "u55c.toml", catalog_with(NEW_ROW))
+def test_one_row_adds_a_family_that_also_holds_sha3(catalog_with, tmp_path):
+    (bare := tmp_path / "bare.toml").write_text(U55C[: U55C.index("[kernels]")])
+    card = read_card(bare, catalog_with(NEW_ROW))
     assert [kernel.name for kernel in card.image("toys")] == ["sha3", "toy"]
     assert card.kernel("toy").area("lut") == 140
     calls = generate.cmake_calls(card)
@@ -98,6 +99,24 @@ def test_every_image_fits_every_card(name):
             assert len({unit.bank for unit in units}) == len(units)
         else:
             assert all(unit.bank == unit.slr for unit in units)
+
+
+@pytest.mark.parametrize("name", card_names())
+def test_every_image_leaves_room_for_the_interconnect(name):
+    """The link adds its own LUTs, for which the estimates of the units make no allowance."""
+    card = load_card(name)
+    slrs = tuple({**slr, "lut": int(0.94 * slr["lut"])} for slr in card.slrs)
+    for family in families(card.kernels):
+        place(replace(card, slrs=slrs), family, card.image(family))
+
+
+def test_every_image_fits_the_smaller_slrs_that_amds_guide_gives_the_u280():
+    """UG1120's figures, as AMD's FINN quotes them."""
+    card = load_card("u280")
+    guide = zip(card.slrs, (369_000, 333_000, 367_000), (507, 468, 512), strict=True)
+    slrs = tuple({**slr, "lut": lut, "bram": bram} for slr, lut, bram in guide)
+    for family in families(card.kernels):
+        place(replace(card, slrs=slrs), family, card.image(family))
 
 
 def test_the_default_card_signs_on_several_units():
@@ -137,6 +156,7 @@ def test_a_file_from_windows_reads_the_same(card_from):
         ('"2022.1"', "2022.1", "`first_release` must be a string"),
         ('2L-e"', '2L-e; exit"', "`part` is"),
         ("[kernels]", "[kernels]\nsha4 = { lanes = 1 }", "sha4: no kernel"),
+        ("[kernels]", '[kernels]\nsha3 = { design = "cdt-3.33" }', "design of this one kernel"),
         ("[pcie]", "[pcie", "mine.toml"),
     ],
 )

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from pqaccel.toml import read_toml
+from pqaccel_dev.cycles.designs import designs
 from pqaccel_dev.platforms import ROOT
 from pqaccel_dev.platforms.catalog import RESOURCES, Kernel, families, read_catalog
 from pqaccel_dev.platforms.table import Table
@@ -80,10 +81,15 @@ def _sized(catalog: Mapping[str, Kernel], overrides: Table) -> dict[str, Kernel]
     kernels = dict(catalog)
     for pattern in overrides:
         row = overrides.table(pattern)
-        row.allow("lanes", "units")
+        row.allow("design", "lanes", "units")
         names = [name for name in kernels if fnmatchcase(name, pattern)]
         if not names:
             row.fail("no kernel in the catalog has such a name")
+        if "design" in row:
+            design = designs().get(row.get("design", str))
+            if design is None or names != [design.kernel.name]:
+                row.fail("`design` must name a design of this one kernel")
+            kernels[design.kernel.name] = design.kernel
         kernels.update({name: kernels[name].sized(row) for name in names})
     return kernels
 

@@ -27,8 +27,9 @@ def _fullness(card: Card, slr: int, kernels: Sequence[Kernel]) -> float:
     return max(share(card, slr, kernels, resource) for resource in RESOURCES)
 
 
-def _choose_slrs(card: Card, image: str, kernels: Sequence[Kernel]) -> list[int]:
-    """Takes the largest unit first, and puts it in the SLR that it leaves emptiest."""
+def _choose_slrs(card: Card, image: str, kernels: Sequence[Kernel], packs: bool) -> list[int]:
+    """Takes the largest unit first, and puts it in the SLR that it leaves emptiest or, if it
+    `packs`, in the first that has room."""
     memory = card.memory
     on_ddr = memory.kind == "DDR"
     slrs = range(min(len(card.slrs), memory.banks) if on_ddr else len(card.slrs))
@@ -43,11 +44,13 @@ def _choose_slrs(card: Card, image: str, kernels: Sequence[Kernel]) -> list[int]
     held: list[list[Kernel]] = [[] for _ in slrs]
     chosen = [0] * len(kernels)
     for index, kernel in sorted(enumerate(kernels), key=lambda x: -_fullness(card, 0, [x[1]])):
-        fullness, slr = min(
+        options = [
             (_fullness(card, slr, [*held[slr], kernel]), slr)
             for slr in slrs
             if len(held[slr]) < ports_per_slr
-        )
+        ]
+        fitting = (option for option in options if packs and option[0] <= USABLE_SHARE)
+        fullness, slr = next(fitting, min(options))
         held[slr].append(kernel)
         chosen[index] = slr
         if fullness > USABLE_SHARE:
@@ -65,7 +68,10 @@ def _choose_slrs(card: Card, image: str, kernels: Sequence[Kernel]) -> list[int]
 def place(card: Card, image: str, kernels: Sequence[Kernel]) -> list[Unit]:
     """On HBM the units take the banks in turn; on DDR each takes its SLR's bank."""
     named = [(k, f"{k.top}_{i + 1}") for k in kernels for i in range(k.units)]
-    slrs = _choose_slrs(card, image, [kernel for kernel, _ in named])
+    try:
+        slrs = _choose_slrs(card, image, [kernel for kernel, _ in named], packs=False)
+    except ValueError:
+        slrs = _choose_slrs(card, image, [kernel for kernel, _ in named], packs=True)
     return [
         Unit(kernel, name, slr, slr if card.memory.kind == "DDR" else index % card.memory.banks)
         for index, ((kernel, name), slr) in enumerate(zip(named, slrs, strict=True))
