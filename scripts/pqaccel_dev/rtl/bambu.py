@@ -35,8 +35,6 @@ OPTIONS = (
     " -mllvm -max-speculation-depth=100 -gline-tables-only",
     *("-v3", "--print-dot", "--no-clean"),  # for the loops' names and schedules
 )
-# Bambu merges additions in threes, and has no such adder past 64 bits.
-TWO_INPUT_ADDERS = "--panda-parameter=disable-extract-patterns=1"
 NAMESPACES = "using namespace pqaccel;\nusing namespace pqaccel::kernel;\n"
 MEMORY = -64  # as PROBE gives it
 PROBE = """
@@ -126,10 +124,10 @@ class Compiler:
             for index, name in enumerate(names)
         ]
 
-    def verilog(self, function: Function, options: Sequence[str] = OPTIONS) -> Verilog:
+    def verilog(self, function: Function) -> Verilog:
         def make(folder: Path) -> None:
             (folder / "stage.cpp").write_text(function.top())
-            command = ["bambu", "stage.cpp", *options, *self._includes]
+            command = ["bambu", "stage.cpp", *OPTIONS, *self._includes]
             status, log = capture(command, folder, TOOL_SECONDS)
             (folder / "bambu.log").write_text(log)
             if status == 0:
@@ -145,12 +143,10 @@ class Compiler:
             raise FlowError(
                 f"{function.label} takes something other than streams, integers and RAMs"
             )
-        key = (self.llvm(function.top()), options, version("bambu"))
+        key = (self.llvm(function.top()), OPTIONS, version("bambu"))
         folder = self._cache.get("bambu", key, function.label, make)
         if not (folder / "loops.json").exists():
             log = folder / "bambu.log"
-            if options == OPTIONS and "library: ternary_" in log.read_text():
-                return self.verilog(function, (*OPTIONS, TWO_INPUT_ADDERS))
             cause = log.read_text().partition("error ->")[2].strip().splitlines()[0]
             raise FlowError(f"Bambu failed on {function.label}: {cause[:200]} (see {log})")
         loops = json.loads((folder / "loops.json").read_text())
