@@ -43,6 +43,10 @@ if(PQACCEL_BINDINGS)
   add_subdirectory(python)
 endif()
 
+if(OPENSSL_VERSION VERSION_GREATER_EQUAL 3.0)
+  add_subdirectory(openssl)
+endif()
+
 pqaccel_add_library(pqaccel_batch cli/batch)
 target_link_libraries(pqaccel_batch PUBLIC pqaccel_core)
 
