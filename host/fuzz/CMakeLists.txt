@@ -1,7 +1,7 @@
 # `make fuzz`, and the test that replays what it found.
 add_library(pqaccel_fuzz_targets STATIC EXCLUDE_FROM_ALL
-            targets.cpp number_targets.cpp scheme_targets.cpp)
-target_link_libraries(pqaccel_fuzz_targets PUBLIC pqaccel_batch pqaccel_kat)
+            targets.cpp number_targets.cpp provider_targets.cpp scheme_targets.cpp)
+target_link_libraries(pqaccel_fuzz_targets PUBLIC pqaccel_batch pqaccel_kat pqaccel_provider_code)
 target_compile_options(pqaccel_fuzz_targets PRIVATE -O1)
 target_compile_definitions(
   pqaccel_fuzz_targets PRIVATE PQACCEL_FIXTURES="${PROJECT_SOURCE_DIR}/scripts/tests/fixtures/v1"
@@ -19,7 +19,7 @@ set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_
 # The model has no branches on its data to guide a fuzzer, so it gets the sanitizers alone.
 if(PQACCEL_FUZZ)
   foreach(parser fuzz pqaccel_base pqaccel_batch pqaccel_core pqaccel_device pqaccel_format
-                 pqaccel_kat)
+                 pqaccel_kat pqaccel_provider_code)
     target_compile_options(${parser} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
 endif()

@@ -20,11 +20,19 @@ void xclbin(ByteView file) {
 }  // namespace
 
 const std::vector<Target>& targets() {
-  static const std::vector<Target> all = {
-      {"lines", lines},     {"number", number},       {"polynomial", polynomial},
-      {"samples", samples}, {"json", json},           {"batch", batch},
-      {"key", key},         {"signature", signature}, {"sealed", sealed},
-      {"vectors", vectors}, {"xclbin", xclbin}};
+  static const std::vector<Target> all = {{"lines", lines},
+                                          {"number", number},
+                                          {"polynomial", polynomial},
+                                          {"samples", samples},
+                                          {"json", json},
+                                          {"batch", batch},
+                                          {"key", key},
+                                          {"signature", signature},
+                                          {"sealed", sealed},
+                                          {"vectors", vectors},
+                                          {"xclbin", xclbin},
+                                          {"provider-key", provider_key},
+                                          {"provider-share", provider_share}};
   return all;
 }
 

@@ -29,6 +29,10 @@ void number(ByteView file);
 void polynomial(ByteView file);
 void samples(ByteView file);
 
+// provider_targets.cpp
+void provider_key(ByteView file);
+void provider_share(ByteView file);
+
 // scheme_targets.cpp
 void json(ByteView file);
 void batch(ByteView file);

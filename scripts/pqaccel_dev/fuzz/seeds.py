@@ -54,6 +54,13 @@ def keys() -> Iterator[bytes]:
             yield base64.b64decode("".join(path.read_text().splitlines()[1:-1]))
 
 
+def shares() -> list[bytes]:
+    """Of ML-KEM's three sets, whose coefficients may be zero, and of the hybrids."""
+    small, middle, large = bytes(800), bytes(1184), bytes(1568)
+    x25519, p256, p384 = b"\x09" + bytes(31), b"\x04" + bytes(64), b"\x04" + bytes(96)
+    return [small, middle, large, middle + x25519, p256 + middle, p384 + large]
+
+
 def batches(program: Path) -> Iterator[bytes]:
     """Each scheme's operations in turn, on the line that those before have filled."""
     for scheme, operations in SCHEMES.items():
@@ -106,6 +113,8 @@ def seeds(program: Path) -> dict[str, list[bytes]]:
         "json": [rb'{"message":"0xAB","secret_key":"00","a\u00e9":[1e5,{"b":null},true,"\n"]}'],
         "batch": list(batches(program)),
         "key": list(keys()),
+        "provider-key": [key for key in keys() if key.startswith(b"\x30")],
+        "provider-share": shares(),
         "signature": [path.read_bytes() for path in FIXTURES.glob("ring-tesla-*.sig")],
         "sealed": [path.read_bytes() for path in FIXTURES.glob("*.sealed")],
         "vectors": vectors(),
