@@ -72,11 +72,12 @@ test-slow: test-tools configure ## Run the exhaustive tests
 # GCC 12's leak checker misreads the thread-local storage of loaded modules, and crashes on it.
 test-sanitized: export ASAN_OPTIONS = intercept_tls_get_addr=0
 test-sanitized: export RC_PARAMS = seed=1
-test-sanitized: test-tools ## Run the host, the driver and the kernels under ASan and UBSan
+test-sanitized: test-tools ## Run the host and the kernels under ASan and UBSan, and the provider under TSan too
 	@$(call configure_in,$(BUILD)/sanitized,-DPQACCEL_SANITIZE=ON -DPQACCEL_BINDINGS=OFF)
-	@$(call build_in,$(BUILD)/sanitized) all host_test findings_test
+	@$(call build_in,$(BUILD)/sanitized) all host_test findings_test provider_test
 	$(BUILD)/sanitized/tests/host_test --gtest_brief=1
 	$(BUILD)/sanitized/tests/findings_test --gtest_brief=1
+	$(BUILD)/sanitized/tests/provider_test --gtest_brief=1
 	$(BUILD)/sanitized/bin/pqaccel selftest --backend sw_emu
 	tools/demo.sh $(BUILD)/sanitized/bin/pqaccel --api opencl
 

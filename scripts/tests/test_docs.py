@@ -26,10 +26,21 @@ RUN_GOALS = {"help", "tables", "report"}
 DRY_RUN_GOALS = {"xclbin", "csim", "csynth", "cosim", "ip"}
 PLANNED_GOALS = {
     *("all", "run", "install", "test", "test-install", "test-sanitized", "test-slow", "lint"),
-    *("format", "fuzz", "timing", "bench", "bench-docs", "rtl", "figures", "cycles", "front-end"),
+    *(
+        "format",
+        "fuzz",
+        "timing",
+        "bench",
+        "bench-docs",
+        "rtl",
+        "figures",
+        "tls-demo",
+        "cycles",
+        "front-end",
+    ),
 }
 
-UNCHANGED = {"cd", "cp", "echo", "export", "find", "head", "mkdir", "tar", "tee"}
+UNCHANGED = {"cd", "cp", "echo", "export", "find", "head", "mkdir", "openssl", "tar", "tee"}
 UNCHANGED |= {"build/venv/bin/python", "v++"}  # the second is a stand-in
 
 # What takes the place of every other program, as the body of a shell function.
@@ -149,6 +160,7 @@ class Scratch:
         for stamp in ("build", "test", "lint", "configure"):
             (folder / "build/stamps" / stamp).touch()
         (folder / "build/venv").symlink_to(sys.prefix)
+        (folder / "build/lib").symlink_to(BUILD / "lib")
         (folder / "platforms").symlink_to(ROOT / "platforms")
         (folder / "build/vitis/csynth.xml").write_text(HLS_REPORT)
         (folder / "emconfig.json").write_text("{}")

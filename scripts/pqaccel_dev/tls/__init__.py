@@ -1,0 +1,1 @@
+"""Stock nginx with our OpenSSL provider, and the clients that try it."""
