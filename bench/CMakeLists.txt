@@ -15,7 +15,15 @@ pqaccel_add_worker(ntl SOURCES workers/ntl.cpp LIBRARIES ntl Threads::Threads)
 # Against the release that the driver installs here if the system's is older than 3.5.
 set(new_openssl ${PROJECT_BINARY_DIR}/bench/openssl)
 pqaccel_add_worker(new_openssl SOURCES workers/openssl.cpp LIBRARIES crypto)
-target_include_directories(bench_new_openssl PRIVATE ${new_openssl}/include)
-target_link_directories(bench_new_openssl PRIVATE ${new_openssl}/lib)
+pqaccel_add_worker(provider SOURCES workers/provider.cpp LIBRARIES crypto)
+foreach(worker bench_new_openssl bench_provider)
+  target_include_directories(${worker} PRIVATE ${new_openssl}/include)
+  target_link_directories(${worker} PRIVATE ${new_openssl}/lib)
+endforeach()
+target_compile_definitions(
+  bench_provider PRIVATE PQACCEL_MODULE="${PROJECT_BINARY_DIR}/lib/ossl-modules/pqaccel.so")
+if(TARGET pqaccel_provider)
+  add_dependencies(bench_provider pqaccel_provider)
+endif()
 
 pqaccel_add_worker(openssl SOURCES workers/openssl.cpp LIBRARIES OpenSSL::Crypto)

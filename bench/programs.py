@@ -13,8 +13,8 @@ from pathlib import Path
 from bench.machine import ONE_CORE, ROOT, Settings, environment_for, on_cores
 from bench.results import BenchError
 from bench.rounds import Unavailable
+from pqaccel_dev.tls import peers
 
-NEW_OPENSSL = "openssl=4.0.1"
 RUST_ADVICE = "install cargo 1.91 or later (Debian 12: cargo-web)"
 
 
@@ -88,9 +88,7 @@ class Programs(ExitStack):
         prefix = self.folder / "openssl"
 
         def build() -> None:
-            if not list(prefix.glob(f"conda-meta/{NEW_OPENSSL.replace('=', '-')}-*.json")):
-                channel = ["--override-channels", "--channel", "conda-forge"]
-                self.call(["micromamba", "create", "-y", "-p", str(prefix), *channel, NEW_OPENSSL])
+            peers.conda_openssl(self.settings.build)
             self.cmake("bench_new_openssl")
 
         advice = "install micromamba, which fetches it from conda-forge"
@@ -129,7 +127,7 @@ class Programs(ExitStack):
             try:
                 build()
                 self.failures[key] = None
-            except (OSError, subprocess.CalledProcessError) as error:
+            except (OSError, subprocess.CalledProcessError, peers.Missing) as error:
                 log = self.folder / "build.log"
                 print(f"{key} did not build: {error} ({log} has the output)", file=sys.stderr)
                 self.failures[key] = f"{name} was skipped: {advice}"

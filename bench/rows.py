@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from bench.provider import provider_rows
 from bench.results import Target
 from bench.rounds import Row
 from bench.sides import Sides, paper
@@ -268,6 +269,7 @@ def all_rows(sides: Sides) -> list[Row]:
         against_libraries,
         against_papers,
         rest_of_the_path,
+        provider_rows,
         files,
         other_samplers,
         other_schemes,
