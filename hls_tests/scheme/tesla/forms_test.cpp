@@ -2,6 +2,7 @@
 // model.
 #include "generated/tesla_types.hpp"
 #include "hls_tests/support/run_core.hpp"
+#include "hls_tests/support/stale_memory.hpp"
 #include "kernels/scheme/tesla/compact.hpp"
 #include "kernels/scheme/tesla/keygen.hpp"
 #include "kernels/scheme/tesla/sign.hpp"
@@ -31,6 +32,19 @@ TEST(TeslaForms, TheSmallFormMatchesTheModel) {
   EXPECT_TRUE(core_matches_model(tesla::compact_sign_core<RingTeslaI, 8>,
                                  sign_batch(set, key_pair(set).signing, 8)));
   EXPECT_TRUE(core_matches_model(tesla::compact_verify_core<RingTeslaI, 8>, verify_batch(set, 14)));
+}
+
+// Noise for records puts lengths and values out of range.
+TEST(TeslaForms, TheSmallFormShowsNothingThatMemoryHeldBefore) {
+  const TeslaSet& set = tesla_set(RingTeslaI::kName);
+  Batch signing = sign_batch(set, key_pair(set).signing, 2), verifying = verify_batch(set, 2);
+  Random random(1);
+  randomize(signing.in.data(), signing.in.size(), random);
+  randomize(verifying.in.data(), verifying.in.size() / 2, random);
+  EXPECT_FALSE(shows_stale_memory(
+      [&] { return run_core(tesla::compact_sign_core<RingTeslaI, 8>, signing); }));
+  EXPECT_FALSE(shows_stale_memory(
+      [&] { return run_core(tesla::compact_verify_core<RingTeslaI, 8>, verifying); }));
 }
 
 // This set's L is tight, so most errors are drawn several times.
