@@ -256,7 +256,7 @@ def test_tables_give_each_figures_origin(measure, tmp_path):
         {row["design"]: row for row in csv.DictReader(path.read_text().splitlines())}
         for path in tables.write_tables(tmp_path)
     )
-    assert (len(products), len(signatures)) == (8, 16)
+    assert (len(products), len(signatures)) == (8, 20)
     columns = ("cycles_origin", "area_origin", "thesis_cycles")
     assert [products["comba-8"][x] for x in columns] == ["RTL simulation", "yosys", "114688"]
     assert [products["comba-4"][x] for x in columns] == ["timed C simulation", "estimate", "229376"]
