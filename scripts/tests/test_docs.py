@@ -1,4 +1,4 @@
-"""Every command in the README and the docs, treated as docs/testing.md says, and their links."""
+"""Every command in the README and the docs, as docs/architecture.md says, and their links."""
 
 import os
 import re
@@ -294,7 +294,7 @@ def test_a_wrong_or_unknown_command_is_caught(scratch, page, message):
 
 
 def test_the_page_on_testing_names_the_goals_that_are_only_checked():
-    (row,) = (line for line in PAGES["docs/testing.md"].splitlines() if "`make -n`" in line)
+    (row,) = (line for line in PAGES["docs/architecture.md"].splitlines() if "`make -n`" in line)
     assert set(spans(row.split("|")[1])) == PLANNED_GOALS
 
 
