@@ -1,4 +1,4 @@
-# The fuzzer; docs/testing.md describes it.
+# The fuzzer; docs/architecture.md describes it.
 FUZZ_SECONDS ?= 20
 
 .PHONY: fuzz

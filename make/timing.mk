@@ -1,4 +1,4 @@
-# The timing test; docs/constant-time.md describes it.
+# The timing test; docs/security.md describes it.
 SECONDS_EACH ?= 1
 
 .PHONY: timing

@@ -1,4 +1,4 @@
-// The rows of the rejection samplers (docs/rejection-samplers.md).
+// The rows of the rejection samplers (docs/samplers.md).
 #include "host/model/samplers/rejection_samplers.hpp"
 
 #include <cmath>

@@ -1,5 +1,5 @@
 // A timing test in the manner of dudect: times an operation on two classes of secret input, in
-// random order, and compares the two by Welch's t. docs/constant-time.md tells how to add a case.
+// random order, and compares the two by Welch's t. docs/security.md tells how to add a case.
 #pragma once
 
 #include <functional>

@@ -1,7 +1,7 @@
 // Reducers of one product of two residues, for the NTT. Each has
 //   kScale     a constant below Q: a factor is multiplied by it beforehand, to cancel the division
 //   reduce(x)  x / kScale mod Q, in [0, Q), for x < Q^2
-// docs/ring-lwe.md compares them.
+// docs/lwe.md compares them.
 #pragma once
 
 #include "kernels/arith/modulus.hpp"

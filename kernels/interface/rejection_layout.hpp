@@ -1,4 +1,4 @@
-// Parameters and records of the rejection samplers (docs/rejection-samplers.md). Qn is a number
+// Parameters and records of the rejection samplers (docs/samplers.md). Qn is a number
 // with n fraction bits. A width is the bits of an IEEE double from 1 to 2^20, and its inverse is
 // 1 / mantissa in Q63, rounded down.
 #pragma once

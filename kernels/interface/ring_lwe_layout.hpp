@@ -1,4 +1,4 @@
-// Records of the Ring-LWE kernels; docs/ring-lwe.md defines their contents. A set with n below
+// Records of the Ring-LWE kernels; docs/lwe.md defines their contents. A set with n below
 // kRingLweMaxN uses the front of a field and leaves the rest zero. A raw ciphertext is a record of
 // its own exact size, which is a whole number of words.
 #pragma once

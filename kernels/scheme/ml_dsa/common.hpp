@@ -1,4 +1,4 @@
-// The arithmetic and the rows that ML-DSA's three operations share (docs/ml-dsa.md). Algorithm
+// The arithmetic and the rows that ML-DSA's three operations share (docs/standards.md). Algorithm
 // numbers are those of FIPS 204. Between stages a polynomial is kN / Lanes rows.
 #pragma once
 

@@ -1,4 +1,4 @@
-// What ML-KEM's stages share (docs/ml-kem.md). A launch has fewer than 2^19 items.
+// What ML-KEM's stages share (docs/standards.md). A launch has fewer than 2^19 items.
 #pragma once
 
 #include "kernels/arith/ntt.hpp"

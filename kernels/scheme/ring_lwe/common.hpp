@@ -1,4 +1,4 @@
-// What Ring-LWE's operations share (docs/ring-lwe.md). `Set` is a parameter set from
+// What Ring-LWE's operations share (docs/lwe.md). `Set` is a parameter set from
 // generated/ring_lwe_types.hpp.
 #pragma once
 

@@ -1,4 +1,4 @@
-// Ring-LWE decryption (docs/ring-lwe.md): unmask_blocks → inverse NTT → decode_blocks.
+// Ring-LWE decryption (docs/lwe.md): unmask_blocks → inverse NTT → decode_blocks.
 #pragma once
 
 #include "kernels/scheme/ring_lwe/common.hpp"

@@ -1,4 +1,4 @@
-// Ring-LWE encryption (docs/ring-lwe.md), with its noise from `Lanes` sponges:
+// Ring-LWE encryption (docs/lwe.md), with its noise from `Lanes` sponges:
 //   request_noise → Noise::draw → add_messages → NTT → mask_with_key
 // An item is `Blocks` blocks of one message: one for a raw block, and eight in the KEM.
 #pragma once

@@ -1,4 +1,4 @@
-// The KEM over Ring-LWE (docs/ring-lwe.md). Decapsulation is decryption, then all of
+// The KEM over Ring-LWE (docs/lwe.md). Decapsulation is decryption, then all of
 // encapsulation, then a comparison; no stream access in it depends on the verdict. One sponge makes
 // an item's secrets and coins, beside those that draw its noise.
 #pragma once

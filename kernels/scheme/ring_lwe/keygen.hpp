@@ -1,4 +1,4 @@
-// Ring-LWE key generation (docs/ring-lwe.md):
+// Ring-LWE key generation (docs/lwe.md):
 //   draw_keys → NTT → assemble_keys
 //       └─ sift_ring ──────┘
 #pragma once

@@ -1,4 +1,4 @@
-"""Ring-LWE parameter sets and the constants derived from them (docs/ring-lwe.md)."""
+"""Ring-LWE parameter sets and the constants derived from them (docs/lwe.md)."""
 
 from dataclasses import dataclass
 from decimal import Decimal, localcontext

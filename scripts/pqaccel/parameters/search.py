@@ -1,4 +1,4 @@
-"""The search for Ring-TESLA sets with a modulus of low weight (docs/parameter-search.md)."""
+"""The search for Ring-TESLA sets with a modulus of low weight (docs/ring-tesla.md)."""
 
 import math
 from collections.abc import Iterable, Iterator

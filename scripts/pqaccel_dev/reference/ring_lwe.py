@@ -1,4 +1,4 @@
-"""Ring-LWE encryption and its KEM as docs/ring-lwe.md defines them: slow, and not constant-time."""
+"""Ring-LWE encryption and its KEM as docs/lwe.md defines them: slow, and not constant-time."""
 
 from enum import IntEnum
 from functools import cache

@@ -1,4 +1,4 @@
-// What Ring-LWE's operations share (docs/ring-lwe.md). The classes hold secrets: keep each in a
+// What Ring-LWE's operations share (docs/lwe.md). The classes hold secrets: keep each in a
 // Scratch.
 #pragma once
 

@@ -1,4 +1,4 @@
-// The rejection samplers' trials, one to a 64-bit lane. docs/rejection-samplers.md gives the
+// The rejection samplers' trials, one to a 64-bit lane. docs/samplers.md gives the
 // methods.
 #pragma once
 
