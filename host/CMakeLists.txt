@@ -16,14 +16,14 @@ add_subdirectory(device)
 add_subdirectory(emulator)
 
 pqaccel_add_library(pqaccel_run run)
-target_link_libraries(pqaccel_run PUBLIC pqaccel_model pqaccel_device)
+target_link_libraries(pqaccel_run PUBLIC pqaccel_model pqaccel_base)
 
 pqaccel_add_library(pqaccel_format io format)
 target_link_libraries(pqaccel_format PUBLIC pqaccel_base simdjson::simdjson)
 set_source_files_properties(format/hex.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 pqaccel_add_library(pqaccel_core scheme scheme/* sampler sealed api)
-target_link_libraries(pqaccel_core PUBLIC pqaccel_run pqaccel_format ${MPFR_LIBRARY})
+target_link_libraries(pqaccel_core PUBLIC pqaccel_device pqaccel_format ${MPFR_LIBRARY})
 set_source_files_properties(scheme/polymul/polymul.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 # libpqaccel, which exports the interface of include/pqaccel/ and nothing else.
@@ -57,6 +57,18 @@ target_compile_options(pqaccel_kat PRIVATE -O1)
 pqaccel_add_library(pqaccel_cli cli cli/selftest cli/bench)
 target_link_libraries(pqaccel_cli PUBLIC pqaccel_batch pqaccel_kat PRIVATE CLI11::CLI11)
 target_compile_options(pqaccel_cli PRIVATE -O1)
+
+# The recorded figures, in a unit of their own. A change to a kernel can outdate its measured area.
+set(design_table ${PROJECT_BINARY_DIR}/generated/designs.inc)
+set(figure_files hls_tests/scheme/*.csv hls_tests/scheme/*.toml kernels/* platforms/*.toml
+                 rtl/*.jsonl scripts/pqaccel_dev/cycles/*.py scripts/pqaccel_dev/platforms/*.py)
+list(TRANSFORM figure_files PREPEND ${PROJECT_SOURCE_DIR}/)
+file(GLOB_RECURSE figure_files CONFIGURE_DEPENDS ${figure_files})
+add_custom_command(
+  OUTPUT ${design_table} DEPENDS ${figure_files} VERBATIM
+  COMMAND ${PQACCEL_PYTHON} -m pqaccel_dev.cycles.host_table ${PROJECT_BINARY_DIR})
+target_sources(pqaccel_cli PRIVATE ${design_table})
+set_source_files_properties(cli/bench/designs.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(
   cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0
   COMPILE_DEFINITIONS PQACCEL_VERSION="${PROJECT_VERSION}")

@@ -2,6 +2,7 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <iostream>
 
 #include "host/base/interrupt.hpp"
 #include "host/base/spelling.hpp"
@@ -90,6 +91,7 @@ int main(int argc, char** argv) {
   const rlimit no_core_file{0, 0};  // it would hold keys
   setrlimit(RLIMIT_CORE, &no_core_file);
   occupy_standard_descriptors();
+  std::cout.rdbuf(std::cerr.rdbuf());  // only XRT uses it, and its notes are not our data
   handle_signals();
   const Exit status = reporting_failure([&] { return run(argc, argv); });
   if (caught_signal != 0) std::raise(caught_signal);  // so that a shell's loop stops too

@@ -27,7 +27,7 @@ pqaccel keygen --scheme ring-tesla-ii -o demo
 step keygen "a ring-tesla-ii key pair"
 
 for ((i = 0; i < count; i++)); do printf '{"message":"%016x"}\n' "$i"; done > messages.jsonl
-pqaccel batch sign --key demo.key < messages.jsonl > signed.jsonl
+pqaccel batch sign --key demo.key --trace trace.json < messages.jsonl > signed.jsonl
 step sign "$(grep -c '"signature"' signed.jsonl) of $count messages signed"
 
 pqaccel batch verify --key demo.pub < signed.jsonl > verdicts.jsonl
@@ -43,3 +43,10 @@ fi
 step alter "$(grep -c '"valid":false' verdicts.jsonl) altered message refused"
 step check "every byte from the kernels equals the software model's"
 printf 'Next: %s --help\n' "$1"
+
+# The trace has an event a line, and the table a design a line.
+unit=$(sed -nE 's/.*("tid":[0-9]+,).*"name":"ring_tesla_ii_sign.*/\1/p' trace.json)
+cycles=$(grep -F "$unit" trace.json | sed -nE 's/.*"cycles":([0-9]+).*/\1/p' |
+  awk -v count="$count" '{ sum += $1 } END { printf "%d", sum / count }')
+rate=$("$program" cores | awk '$1 == "ring-tesla-ii-sign-1" { print $NF }')
+echo "Counted $cycles cycles a signature. A U55C full of signers projects to $rate a second."

@@ -49,7 +49,7 @@ void Accelerator::polymul(const Polynomials& a, const Polynomials& b, size_t cou
     reduce_row(b, index, second);
   };
   const Multiplier& chosen = find_multiplier(multiplier, ring);
-  chosen.multiply(state_->backend(chosen.family), {ring, count, operands, out});
+  chosen.multiply(state_->backend(chosen.family, chosen.name), {ring, count, operands, out});
 }
 
 std::vector<uint32_t> Accelerator::polymul(const std::vector<int64_t>& a,
@@ -64,6 +64,8 @@ struct Samples::State : SampleStream {
   State(Session& session, const SampleRequest& request, const RowInputs& inputs)
       : SampleStream(session, request), session(session), inputs(inputs) {}
 
+  Backend& backend() const { return session.backend(kSamplerFamily, sampler().kernel); }
+
   Session& session;
   RowInputs inputs;
 };
@@ -77,7 +79,7 @@ uint64_t Samples::draw(std::optional<uint64_t> count, RowSource* source, const S
   if (source == nullptr && (!count || state_->plan().takes_rows) && count != 0) {
     throw InputError("these samples need a source of rows, or a count");
   }
-  return state_->draw(state_->session.backend(kSamplerFamily), count, source, make_sink, blocks);
+  return state_->draw(state_->backend(), count, source, make_sink, blocks);
 }
 
 void Samples::draw(size_t rows, const RowArrays& arrays, int32_t* samples) const {
@@ -87,7 +89,7 @@ void Samples::draw(size_t rows, const RowArrays& arrays, int32_t* samples) const
                     inputs.syndromes != (arrays.syndromes != nullptr))) {
     throw InputError("give an array for each of the rows' inputs, and no other");
   }
-  draw_into(state_->session.backend(kSamplerFamily), *state_, arrays, rows, samples);
+  draw_into(state_->backend(), *state_, arrays, rows, samples);
 }
 
 Samples Accelerator::samples(const Distribution& distribution, const RowInputs& inputs) {

@@ -79,16 +79,16 @@ void name_thread(const std::string& name) {
 }
 
 void add_launch(const char* name, const std::string& unit, uint64_t items, Time submitted,
-                Time ended) {
+                Time ended, uint64_t cycles) {
   if (!recording() || !admit_event()) return;
   const std::lock_guard lock(recorder().mutex);
   recorder().recording.events.push_back(
-      {name, track_named(unit, true), {"items", items}, submitted, ended, {}});
+      {name, track_named(unit, true), {"items", items}, submitted, ended, {}, cycles});
 }
 
 void Span::open(const char* name, Amount amount) {
   if (!admit_event()) return;
-  event_ = {name, thread_track, amount, Time::clock::now(), {}, thread_cpu_time()};
+  event_ = {name, thread_track, amount, Time::clock::now(), {}, thread_cpu_time(), 0};
   open_ = true;
 }
 

@@ -12,7 +12,7 @@ namespace pqaccel::timeline {
 
 using Time = std::chrono::steady_clock::time_point;
 
-// Later events are counted and dropped. These take 14 MiB.
+// Later events are counted and dropped. These take 16 MiB.
 constexpr size_t kMaxEvents = size_t{1} << 18;
 
 struct Amount {
@@ -26,6 +26,7 @@ struct Event {
   Amount amount;
   Time start, end;
   std::chrono::nanoseconds cpu;  // of the thread; 0 on a compute unit
+  uint64_t cycles;               // of a simulated kernel; otherwise 0
 };
 
 struct Track {
@@ -53,7 +54,7 @@ void name_thread(const std::string& name);
 // The host sees when it submitted a launch and when it ended. A unit runs one at a time, so the
 // event starts at the later of its submission and the end of the one before.
 void add_launch(const char* name, const std::string& unit, uint64_t items, Time submitted,
-                Time ended);
+                Time ended, uint64_t cycles = 0);
 
 // An event on this thread, from construction to destruction. Its strings must be literals.
 class Span {

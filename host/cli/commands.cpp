@@ -18,6 +18,7 @@ std::unique_ptr<Command> sample_command();
 std::unique_ptr<Command> glitch_command();
 std::unique_ptr<Command> kat_command();
 std::unique_ptr<Command> params_command();
+std::unique_ptr<Command> cores_command();
 std::unique_ptr<Command> bench_command();
 std::unique_ptr<Command> completion_command();
 
@@ -38,7 +39,8 @@ const std::vector<CommandRow>& all_commands() {
       {"polymul", "Multiply two polynomials modulo x^n + 1", polymul_command},
       {"kat", "Run files of known answers", kat_command},
       {"params", "List the parameter sets, their sizes and their security", params_command},
-      {"bench", "Measure signatures a second, beside OpenSSL's Ed25519", bench_command},
+      {"cores", "List the hardware designs, their cycles and their area", cores_command},
+      {"bench", "Measure every scheme and sampler, and project a card's rates", bench_command},
       {"completion", "Print the completion script for bash and zsh", completion_command},
   };
   return commands;

@@ -31,9 +31,9 @@ class Devices final : public Command {
                    target.available ? "ready: " : "not available: ", target.detail, "\n");
       Table images({"family", "path", "kernels", "problem"});
       for (const device::ImageReport& image : target.images) {
-        images.add({image.family, image.path, Cell::words(image.kernels),
+        images.add({image.name, image.path, Cell::words(image.kernels),
                     image.problem.empty() ? Cell::none() : image.problem});
-        text += join("        ", printable(image.family), ": ",
+        text += join("        ", printable(image.name), ": ",
                      image.problem.empty() ? printable(image.path) : image.problem, "\n",
                      kernel_lines(image.kernels));
       }

@@ -3,7 +3,7 @@
 #include "host/cli/progress.hpp"
 #include "host/cli/selftest/selftest.hpp"
 #include "host/cli/table.hpp"
-#include "host/run/backend.hpp"
+#include "host/device/device_backend.hpp"
 #include "host/scheme/open_backend.hpp"
 
 namespace pqaccel::cli {
@@ -22,21 +22,18 @@ class Selftest final : public Command {
     options.check = true;
     items_ = options.backend == BackendKind::kHwEmu ? 1 : 8;
 
-    std::vector<std::string> families;
-    for (const KernelTest& test : tests_) {
-      if (!test.family.empty() && !contains(families, test.family)) families.push_back(test.family);
-    }
-    if (!options.xclbin.empty()) families.resize(1);  // the file says what it holds
+    const std::vector<device::ImageReport> images = images_to_test(options);
     size_t expected = 0;
-    for (const std::string& family : families) expected += tested_kernels(family).size();
+    for (const device::ImageReport& image : images) expected += image.kernels.size();
     std::optional<Progress> progress;
-    for (const std::string& family : families) {
+    for (const device::ImageReport& each : images) {
+      const std::string& family = each.name;
       const std::unique_ptr<Backend> backend = open_backend(options, family);
-      const std::string image = options.xclbin.empty() ? family : printable(options.xclbin);
+      const std::string image = printable(options.xclbin.empty() ? family : options.xclbin);
       if (!json_) print(join(image, " on ", backend->description(), "\n"));
       const std::vector<std::string> kernels =
           backend->kernels().empty() ? tested_kernels(family) : backend->kernels();
-      if (!progress) progress.emplace("kernels", families.size() == 1 ? kernels.size() : expected);
+      if (!progress) progress.emplace("kernels", images.size() == 1 ? kernels.size() : expected);
       for (const std::string& kernel : kernels) {
         test(*backend, image, kernel);
         progress->advance(1);
@@ -47,11 +44,33 @@ class Selftest final : public Command {
   }
 
  private:
+  // Those that are built for the device, or else the families.
+  std::vector<device::ImageReport> images_to_test(const Options& options) const {
+    if (!options.xclbin.empty()) return {device::ImageReport()};  // the file says what it holds
+    if (!is_cpu_only(options)) {
+      const auto kind =
+          options.backend == BackendKind::kAuto ? BackendKind::kFpga : options.backend;
+      for (const device::TargetReport& target : device::survey()) {
+        if (target.kind == kind && target.available) return target.images;
+      }
+    }
+    std::vector<std::string> families;
+    std::vector<device::ImageReport> images;
+    for (const KernelTest& test : tests_) {
+      if (test.family.empty() || contains(families, test.family)) continue;
+      families.push_back(test.family);
+      images.push_back({test.family, {}, tested_kernels(test.family), {}});
+    }
+    return images;
+  }
+
   std::vector<std::string> tested_kernels(const std::string& family) const {
     std::vector<std::string> kernels;
     for (const KernelTest& test : tests_) {
       const bool belongs = test.family.empty() || test.family == family;
-      if (belongs && !contains(kernels, test.kernel)) kernels.push_back(test.kernel);
+      const std::string kernel =
+          test.one_set_of_several ? kernel_for_any_set(test.kernel) : test.kernel;
+      if (belongs && !contains(kernels, kernel)) kernels.push_back(kernel);
     }
     return kernels;
   }
@@ -63,7 +82,7 @@ class Selftest final : public Command {
       const size_t executors = backend.kernels().empty() ? 1 : backend.executor_count(kernel);
       bool tested = false;
       for (const KernelTest& test : tests_) {  // one kernel may serve several schemes
-        if (test.kernel != kernel) continue;
+        if (!serves(kernel, test.kernel)) continue;
         for (size_t i = 0; i < executors; ++i) test.run(backend.executor(i), items_);
         tested = true;
       }

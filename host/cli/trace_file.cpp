@@ -44,7 +44,8 @@ std::string complete_event(const timeline::Recording& recording, const timeline:
     json += join(R"(,"tdur":)", microseconds_text(event.cpu));
   }
   if (event.amount.unit != nullptr) {
-    json += join(R"(,"args":{")", event.amount.unit, R"(":)", event.amount.count, "}");
+    json += join(R"(,"args":{")", event.amount.unit, R"(":)", event.amount.count,
+                 event.cycles != 0 ? join(R"(,"cycles":)", event.cycles) : "", "}");
   }
   return json + "}";
 }

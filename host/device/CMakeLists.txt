@@ -3,9 +3,9 @@ pqaccel_find_xrt()
 
 # The driver proper. It does not link XRT, so a program that holds it runs where XRT is absent.
 add_library(pqaccel_device STATIC
-            device_backend.cpp device_executor.cpp device_pool.cpp image.cpp launcher.cpp
-            runtime.cpp survey.cpp xclbin_file.cpp xrt_setup.cpp)
-target_link_libraries(pqaccel_device PUBLIC pqaccel_base)
+            cards.cpp device_backend.cpp device_executor.cpp device_pool.cpp image.cpp
+            image_folder.cpp launcher.cpp runtime.cpp survey.cpp xclbin_file.cpp xrt_setup.cpp)
+target_link_libraries(pqaccel_device PUBLIC pqaccel_run)
 target_compile_definitions(
   pqaccel_device PRIVATE PQACCEL_BUILD_XRT_ROOT="${PQACCEL_XRT_PREFIX}"
                          PQACCEL_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")

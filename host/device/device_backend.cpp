@@ -10,7 +10,7 @@ using Executors = std::map<size_t, DeviceExecutor>;
 
 class DeviceBackend : public Backend {
  public:
-  DeviceBackend(const Options& options, std::string_view family) : pool_(options, family) {}
+  DeviceBackend(const Options& options, const Need& need) : pool_(options, need) {}
 
   // A forked child shares the parent's buffers, so it must neither wipe nor free them.
   ~DeviceBackend() override {
@@ -32,6 +32,11 @@ class DeviceBackend : public Backend {
     return kLaunchesPerUnit * pool_.image().units_of(kernel).size() * pool_.size();
   }
 
+  size_t record_budget_bytes() const override {
+    const bool card = pool_.target.kind == BackendKind::kFpga;
+    return card ? kCardStreamBytes * pool_.size() : Backend::record_budget_bytes();
+  }
+
   Executor& executor(size_t index) override {
     require_not_forked();  // before any lock, which a thread of the parent may hold
     const std::lock_guard lock(mutex_);
@@ -46,8 +51,8 @@ class DeviceBackend : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> open_device_backend(const Options& options, std::string_view family) {
-  return std::make_unique<DeviceBackend>(options, family);
+std::unique_ptr<Backend> open_device_backend(const Options& options, const Need& need) {
+  return std::make_unique<DeviceBackend>(options, need);
 }
 
 }  // namespace pqaccel::device

@@ -10,17 +10,20 @@
 
 namespace pqaccel::device {
 
-// Whether the kernel driver has bound a card. It does not load XRT, so it is quick.
+// Whether there is a card that this process can use. It does not load XRT, so it is quick.
 bool card_present();
 
-// What has yet to be installed or built before a card can run `family`; empty if nothing.
-std::string missing_for_card(std::string_view family);
+// What has yet to be installed or built before a card can meet the need; empty if nothing.
+std::string missing_for_card(const Need& need);
 
-// options.backend is kFpga, kHwEmu or kSwEmu.
-std::unique_ptr<Backend> open_device_backend(const Options& options, std::string_view family);
+// For these, options.backend is kFpga, kHwEmu or kSwEmu.
+std::unique_ptr<Backend> open_device_backend(const Options& options, const Need& need);
+
+// The kernels of options.xclbin, or else of all the target's images that can be used.
+std::vector<std::string> built_kernels(const Options& options);
 
 struct ImageReport {
-  std::string family;
+  std::string name;
   std::string path;
   std::vector<std::string> kernels;
   std::string problem;  // why it cannot be used; empty if it can

@@ -5,12 +5,17 @@
 
 namespace pqaccel::device {
 
+bool DeviceExecutor::is_left_to_model(const Job& job) const {
+  return pool_.model_fills_gaps && pool_.image().find_units(job.kernel) == nullptr;
+}
+
 const ComputeUnit& DeviceExecutor::unit_for(const Job& job) const {
   const std::vector<ComputeUnit>& units = pool_.image().units_of(job.kernel);
   return units[index_ / pool_.size() % units.size()];
 }
 
 size_t DeviceExecutor::capacity(const Job& job) {
+  if (is_left_to_model(job)) return model_.capacity(job);
   const size_t units = pool_.image().units_of(job.kernel).size();
   const bool guest = index_ >= kLaunchesPerUnit * units * pool_.size();
   const LaunchRoom room{pool_.size(), pool_.image().unit_count(), unit_for(job).bank_share, guest};
@@ -31,8 +36,9 @@ std::unique_ptr<Launcher> DeviceExecutor::new_launcher(const Job& job) {
   }
 }
 
-uint8_t* DeviceExecutor::input(const Job& job, size_t /*count*/) {
+uint8_t* DeviceExecutor::input(const Job& job, size_t count) {
   require_not_forked();
+  if (is_left_to_model(job)) return model_.input(job, count);
   std::unique_ptr<Launcher>& launcher = launchers_[&unit_for(job)];
   if (!launcher || &launcher->device() != pool_.device_for(index_).get() ||
       !launcher->can_run(job, capacity(job))) {
@@ -43,6 +49,7 @@ uint8_t* DeviceExecutor::input(const Job& job, size_t /*count*/) {
 }
 
 const uint8_t* DeviceExecutor::launch(const Job& job, size_t count, size_t first) {
+  if (is_left_to_model(job)) return model_.launch(job, count, first);
   const ComputeUnit& unit = unit_for(job);
   std::unique_ptr<Launcher>& launcher = launchers_.at(&unit);
   const uint8_t* out = nullptr;

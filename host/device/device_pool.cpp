@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "host/device/image_folder.hpp"
 #include "host/device/launcher.hpp"
 #include "host/run/options.hpp"
 #include "kernels/interface/sha3_layout.hpp"
@@ -33,6 +34,11 @@ XrtSetup usable_setup(const Target& target) {
   return setup;
 }
 
+std::string image_path(const Target& target, const Options& options, const Need& need) {
+  if (!options.xclbin.empty()) return options.xclbin;
+  return choose_image(target, need, loaded_uuids(target, options.devices.front()));
+}
+
 // SHA3-256("abc"), from NIST's examples for FIPS 202.
 void run_known_answer(const std::shared_ptr<OpenDevice>& device, const ComputeUnit& unit,
                       double timeout_seconds) {
@@ -60,11 +66,13 @@ void run_known_answer(const std::shared_ptr<OpenDevice>& device, const ComputeUn
 
 }  // namespace
 
-DevicePool::DevicePool(const Options& options, std::string_view family)
+DevicePool::DevicePool(const Options& options, const Need& need)
     : options(checked(options)),
       target(target_of(options.backend)),
       setup(usable_setup(target)),
-      image_(target, family, options.xclbin) {
+      model_fills_gaps(!need.kernel.empty()),
+      image_(target, image_path(target, options, need), !options.xclbin.empty()) {
+  if (model_fills_gaps) image_.units_of(need.kernel);
   for (const unsigned index : options.devices) {
     devices_.push_back(open_device(target, setup, options.api, index, image_));
     run_known_answer(devices_.back(), image_.units_of("sha3").front(),

@@ -15,11 +15,12 @@ namespace pqaccel::device {
 // executors know in common. Safe to use from several threads.
 class DevicePool {
  public:
-  DevicePool(const Options& options, std::string_view family);
+  DevicePool(const Options& options, const Need& need);
 
   const Options options;
   const Target& target;
   const XrtSetup setup;
+  const bool model_fills_gaps;  // whether it runs the jobs that the image has no kernel for
 
   const Image& image() const { return image_; }
   size_t size() const { return devices_.size(); }

@@ -52,14 +52,21 @@ class ModuleDevice {
                                                 OnLaunchEnd on_end) = 0;
 };
 
+// XRT's releases number cards differently, so a card is found by its address.
+struct DevicePlace {
+  unsigned index;
+  std::string address;  // on PCIe; empty in emulation
+};
+
 struct DriverModule {
   // Turns XRT's own messages off. Comes before any other use of XRT.
   void (*silence)();
-  // Gives ENODEV if there is no such device. The xclbin must have been validated.
-  std::unique_ptr<ModuleDevice> (*open)(unsigned index, const uint8_t* xclbin, size_t bytes);
+  // Gives ENODEV if XRT cannot open the device. The xclbin must have been validated.
+  std::unique_ptr<ModuleDevice> (*open)(const DevicePlace& place, const uint8_t* xclbin,
+                                        size_t bytes);
 };
 
 // The name under which a module exports its DriverModule.
-constexpr const char* kDriverModuleSymbol = "pqaccel_driver_module_v1";
+constexpr const char* kDriverModuleSymbol = "pqaccel_driver_module_v2";
 
 }  // namespace pqaccel::device

@@ -1,16 +1,11 @@
 #include "host/device/image.hpp"
 
 #include "host/base/install_tree.hpp"
+#include "host/run/backend.hpp"
 #include "kernels/interface/launch.hpp"
 #include "pqaccel/error.hpp"
 
 namespace pqaccel::device {
-
-std::string image_folder(const Target& target) { return xclbin_folder() / target.name; }
-
-std::string default_image_path(const Target& target, std::string_view family) {
-  return image_folder(target) + "/" + std::string(family) + ".xclbin";
-}
 
 std::string build_advice(const Target& target) {
   std::string advice = std::string("build it with `") + target.make_command + "`";
@@ -18,14 +13,12 @@ std::string build_advice(const Target& target) {
   return advice + " in pqaccel's source, then name it with --xclbin or run `make install`";
 }
 
-Image::Image(const Target& target, std::string_view family, const std::string& named_path)
-    : target_(target),
-      named_(!named_path.empty()),
-      path_(named_ ? named_path : default_image_path(target, family)) {
+Image::Image(const Target& target, std::string path, bool named, Reading reading)
+    : target_(target), named_(named), path_(std::move(path)) {
   XclbinContents contents;
   try {
-    bytes_ = read_xclbin(path_);
-    contents = parse_xclbin(bytes_);
+    if (reading == kWhole) bytes_ = read_xclbin(path_);
+    contents = reading == kWhole ? parse_xclbin(bytes_) : inspect_xclbin(path_);
   } catch (const BadXclbin& problem) {
     reject(problem.what());
   }
@@ -34,8 +27,14 @@ Image::Image(const Target& target, std::string_view family, const std::string& n
     reject(std::string("was built for target ") + other.name + " (--backend " + other.backend +
            "), not " + target.name);
   }
-  uuid_ = contents.uuid;
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  for (const unsigned char byte : contents.uuid) uuid_ += {kDigits[byte >> 4], kDigits[byte & 15]};
   for (const ComputeUnit& unit : contents.units) add_unit(unit);
+  for (auto& [name, units] : units_) {
+    const auto general = units_.find(kernel_for_any_set(name));
+    if (general == units_.end() || general->first == name) continue;
+    units.insert(units.begin(), general->second.begin(), general->second.end());
+  }
   units_of("sha3");  // which the known-answer test needs
 }
 
@@ -52,6 +51,7 @@ void Image::add_unit(const ComputeUnit& unit) {
   }
   if (unit.bank_share == 0) reject("connects a buffer of " + unit.instance + " to no memory bank");
   units_[unit.kernel.substr(0, suffix)].push_back(unit);
+  ++unit_count_;
 }
 
 std::vector<std::string> Image::kernels() const {
@@ -61,18 +61,17 @@ std::vector<std::string> Image::kernels() const {
   return names;
 }
 
+const std::vector<ComputeUnit>* Image::find_units(std::string_view kernel) const {
+  auto found = units_.find(kernel);
+  if (found == units_.end()) found = units_.find(kernel_for_any_set(kernel));
+  return found == units_.end() ? nullptr : &found->second;
+}
+
 const std::vector<ComputeUnit>& Image::units_of(std::string_view kernel) const {
-  const auto found = units_.find(kernel);
-  if (found != units_.end()) return found->second;
+  if (const auto* units = find_units(kernel)) return *units;
   std::string others;
   for (const std::string& name : kernels()) others += (others.empty() ? " (it has " : ", ") + name;
   reject("has no kernel " + std::string(kernel) + (others.empty() ? "" : others + ")"));
-}
-
-size_t Image::unit_count() const {
-  size_t count = 0;
-  for (const auto& [name, units] : units_) count += units.size();
-  return count;
 }
 
 void Image::reject(const std::string& problem) const {

@@ -11,21 +11,26 @@
 namespace pqaccel::device {
 
 // An xclbin that is sound and suits this program and target. A fault in it is an InputError if the
-// user named the file, and a DeviceError if it is the default one.
+// user named the file, and a DeviceError if the driver chose it.
 class Image {
  public:
-  // An empty `named_path` selects the family's default file.
-  Image(const Target& target, std::string_view family, const std::string& named_path);
+  enum Reading { kWhole, kTablesOnly };  // the second is quick, and leaves bytes() empty
+
+  Image(const Target& target, std::string path, bool named, Reading reading = kWhole);
 
   const std::string& path() const { return path_; }
-  const std::string& uuid() const { return uuid_; }
+  const std::string& uuid() const { return uuid_; }  // in hex
   ByteView bytes() const { return bytes_; }
   void release_bytes() { bytes_ = Bytes(); }
 
   // Kernel names have no interface version here.
   std::vector<std::string> kernels() const;
+  size_t unit_count() const { return unit_count_; }
+
+  // All that serve the kernel's jobs. If there are none, the first gives null and the second
+  // throws.
+  const std::vector<ComputeUnit>* find_units(std::string_view kernel) const;
   const std::vector<ComputeUnit>& units_of(std::string_view kernel) const;
-  size_t unit_count() const;
 
   // `problem` continues a sentence that starts with the file's name.
   [[noreturn]] void reject(const std::string& problem) const;
@@ -38,12 +43,9 @@ class Image {
   std::string path_;
   Bytes bytes_;
   std::string uuid_;
+  size_t unit_count_ = 0;
   std::map<std::string, std::vector<ComputeUnit>, std::less<>> units_;
 };
-
-// Where a target's default xclbins are.
-std::string image_folder(const Target& target);
-std::string default_image_path(const Target& target, std::string_view family);
 
 // For messages: "build it with ...", for a default xclbin that is missing or unfit.
 std::string build_advice(const Target& target);

@@ -183,23 +183,35 @@ const uint8_t* Launcher::run(const Job& job, size_t items, double timeout_second
     throw;
   }
   const Clock::time_point ended = resources_->state->since();
-  timeline::add_launch("kernel", where_, items, started_, ended);
   kernel_time_ = ended - started_;
+  uint64_t cycles = 0;
+  try {
+    cycles = fetch_results(record_bytes, expected);
+  } catch (const DeviceError&) {
+    timeline::add_launch("kernel", where_, items, started_, ended);
+    throw;
+  }
+  timeline::add_launch("kernel", where_, items, started_, ended, cycles);
+  return channel.host(kOut);
+}
+
+uint64_t Launcher::fetch_results(size_t record_bytes, const layout::Receipt& expected) {
   const std::string fault = device().fault(expected.ticket);
   if (!fault.empty()) fail(fault);
   if (resources_->state->wait_until({}) == LaunchState::kFailed) fail("XRT reports an error");
 
+  layout::Receipt receipt{};
   try {
-    const timeline::Span span("from device", {"bytes", bytes[kOut]});
-    channel.download(kOut, bytes[kOut]);
+    const timeline::Span span("from device", {"bytes", record_bytes + sizeof receipt});
+    resources_->channel->download(kOut, record_bytes + sizeof receipt);
   } catch (const std::exception& error) {
     fail(error.what());
   }
-  const uint8_t* out = channel.host(kOut);
-  if (std::memcmp(out + record_bytes, &expected, offsetof(layout::Receipt, cycles)) != 0) {
+  std::memcpy(&receipt, resources_->channel->host(kOut) + record_bytes, sizeof receipt);
+  if (receipt.ticket != expected.ticket || receipt.count != expected.count) {
     fail("it ended without writing its receipt");
   }
-  return out;
+  return receipt.cycles;
 }
 
 void Launcher::wait(double timeout_seconds) {

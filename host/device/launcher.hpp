@@ -6,6 +6,7 @@
 
 #include "host/device/runtime.hpp"
 #include "host/run/job.hpp"
+#include "kernels/interface/launch.hpp"
 
 namespace pqaccel::device {
 
@@ -36,6 +37,8 @@ class Launcher {
 
  private:
   void wait(double timeout_seconds);
+  // Returns the cycles that the receipt reports.
+  uint64_t fetch_results(size_t record_bytes, const layout::Receipt& expected);
   [[noreturn]] void fail(const std::string& cause) const;
 
   std::unique_ptr<Resources> resources_;

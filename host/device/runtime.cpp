@@ -10,12 +10,14 @@
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <map>
 #include <mutex>
 #include <system_error>
 
 #include "host/base/fork.hpp"
 #include "host/base/install_tree.hpp"
+#include "host/device/cards.hpp"
 #include "host/device/launcher.hpp"
 #include "host/emulator/hooks.hpp"
 #include "pqaccel/error.hpp"
@@ -143,23 +145,40 @@ void require_address_space(HostApi api) {
   munmap(room, bytes);
 }
 
+[[noreturn]] void no_such_device(const OpenDevice& device, const std::string& reason) {
+  throw DeviceError("there is no " + device.name() + " that XRT can open (" + reason +
+                    "); `pqaccel devices` lists those that --device can name");
+}
+
+DevicePlace place_of(const OpenDevice& device) {
+  if (device.emulated) return {device.index, {}};
+  const BoundCards cards = bound_cards();
+  if (device.index >= cards.usable.size()) no_such_device(device, cards.description());
+  return {device.index, cards.usable[device.index].address};
+}
+
 [[noreturn]] void explain_refusal(const OpenDevice& device, const Image& image,
                                   const std::exception& error) {
   const auto* system = dynamic_cast<const std::system_error*>(&error);
-  switch (system == nullptr ? 0 : std::abs(system->code().value())) {
+  const int code = system == nullptr ? 0 : std::abs(system->code().value());
+  switch (code) {
     case ENODEV:
-      throw DeviceError("there is no " + device.name() +
-                        "; `pqaccel devices` lists those that --device can name");
+      no_such_device(device, error.what());
     case EBUSY:
       throw DeviceError(device.name() +
                         " is in use by another process with another xclbin, and was left as it "
                         "is; try again when that process has finished, or pick another --device");
     case EDEADLK:
       throw DeviceError(device.name() + " has a stuck compute unit; " + kResetCard);
-    case EOPNOTSUPP:
+    case EOPNOTSUPP:  // an old shell's timestamp differs
       image.reject("was built for a platform other than the one on " + device.name());
     default:
       const std::string fault = device.fault(emulator::kLoadTicket);
+      if (code == EINVAL && fault.empty()) {  // which the kernel driver gives for a shell's UUID
+        image.reject("was refused by " + device.name() + " (" + error.what() +
+                     "), most likely because it was built for another platform than the card's, "
+                     "which `xrt-smi examine` shows");
+      }
       image.reject("was refused by " + device.name() + " (" +
                    (fault.empty() ? error.what() : fault) + ")");
   }
@@ -167,8 +186,9 @@ void require_address_space(HostApi api) {
 
 // OpenCL has one error code for every refusal, so the native API is asked for the reason.
 void program(OpenDevice& device, const XrtSetup& setup, const Image& image) {
+  const DevicePlace place = place_of(device);
   const auto open = [&](const DriverModule& module) {
-    return module.open(device.index, image.bytes().data(), image.bytes().size());
+    return module.open(place, image.bytes().data(), image.bytes().size());
   };
   const DriverModule& chosen = module_for(setup, device.api);
   try {
@@ -213,6 +233,23 @@ void require_same_target(const Target& target) {
                       target.backend + " in another process");
   }
   require_not_forked();
+}
+
+std::string loaded_uuids(const Target& target, unsigned index) {
+  if (process().target != nullptr) {
+    require_not_forked();
+    const std::lock_guard lock(process().mutex);
+    if (const auto held = process().devices[index].lock()) return held->uuid;
+  }
+  std::string text;
+  if (emulator_stands_in()) {
+    const std::filesystem::path folder = std::getenv(emulator::kCardFolderVariable);
+    std::ifstream(folder / ("device" + std::to_string(index) + ".uuid")) >> text;
+  } else if (target.kind == BackendKind::kFpga) {
+    const BoundCards cards = bound_cards();
+    if (index < cards.usable.size()) text = cards.usable[index].loaded;
+  }
+  return text;
 }
 
 std::shared_ptr<OpenDevice> open_device(const Target& target, const XrtSetup& setup, HostApi api,

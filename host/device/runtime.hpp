@@ -36,6 +36,9 @@ void require_not_forked();
 // Throws if this process has loaded XRT for another target, or was forked after that.
 void require_same_target(const Target& target);
 
+// Text that holds, in hex, the UUID of the image on a device, if that can be known without XRT.
+std::string loaded_uuids(const Target& target, unsigned index);
+
 // Loads XRT if need be, and programs the device unless it holds the image already.
 std::shared_ptr<OpenDevice> open_device(const Target& target, const XrtSetup& setup, HostApi api,
                                         unsigned index, const Image& image);

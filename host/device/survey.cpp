@@ -1,7 +1,7 @@
-#include <set>
-
+#include "host/device/cards.hpp"
 #include "host/device/device_backend.hpp"
 #include "host/device/image.hpp"
+#include "host/device/image_folder.hpp"
 #include "host/device/xrt_setup.hpp"
 #include "host/emulator/hooks.hpp"
 
@@ -12,24 +12,16 @@ std::string devices_found(const Target& target, const XrtSetup& setup) {
   const std::string xrt = "XRT " + setup.version + ", ";
   if (setup.emulator) return xrt + std::to_string(emulator::kDeviceCount) + " emulated devices";
   if (target.kind == BackendKind::kHwEmu) return xrt + "Vitis's RTL simulator";
-  const std::vector<std::string> cards = bound_cards();
-  std::string text =
-      xrt + std::to_string(cards.size()) + (cards.size() == 1 ? " card:" : " cards:");
-  for (const std::string& address : cards) text += " " + address;
-  return text;
+  return xrt + bound_cards().description();
 }
 
 std::vector<ImageReport> images_of(const Target& target) {
-  std::set<std::filesystem::path> paths;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(image_folder(target), ignored)) {
-    if (entry.path().extension() == ".xclbin") paths.insert(entry.path());
-  }
   std::vector<ImageReport> reports;
-  for (const std::filesystem::path& path : paths) {
-    ImageReport& report = reports.emplace_back(ImageReport{path.stem(), path, {}, {}});
+  for (const std::string& path : image_paths(target)) {
+    ImageReport& report =
+        reports.emplace_back(ImageReport{std::filesystem::path(path).stem(), path, {}, {}});
     try {
-      report.kernels = Image(target, report.family, "").kernels();
+      report.kernels = Image(target, path, false, Image::kTablesOnly).kernels();
     } catch (const DeviceError& error) {
       report.problem = error.what();
     }
@@ -39,14 +31,28 @@ std::vector<ImageReport> images_of(const Target& target) {
 
 }  // namespace
 
-bool card_present() { return emulator_stands_in() || !bound_cards().empty(); }
+bool card_present() { return emulator_stands_in() || !bound_cards().usable.empty(); }
 
-std::string missing_for_card(std::string_view family) {
+std::string missing_for_card(const Need& need) {
   const Target& target = target_of(BackendKind::kFpga);
-  const std::string path = default_image_path(target, family);
-  std::error_code error;
-  if (std::filesystem::exists(path, error) || error) return find_xrt_setup(target).problem;
-  return "the xclbin " + path + " does not exist; " + build_advice(target);
+  try {
+    const Image image(target, choose_image(target, need), false, Image::kTablesOnly);
+    if (!need.kernel.empty()) image.units_of(need.kernel);
+  } catch (const DeviceError& error) {
+    return error.what();
+  }
+  return find_xrt_setup(target).problem;
+}
+
+std::vector<std::string> built_kernels(const Options& options) {
+  const Target& target = target_of(options.backend);
+  if (!options.xclbin.empty())
+    return Image(target, options.xclbin, true, Image::kTablesOnly).kernels();
+  std::vector<std::string> kernels;
+  for (const ImageReport& image : images_of(target)) {
+    kernels.insert(kernels.end(), image.kernels.begin(), image.kernels.end());
+  }
+  return kernels;
 }
 
 std::vector<TargetReport> survey() {

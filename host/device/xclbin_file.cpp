@@ -1,6 +1,7 @@
 #include "host/device/xclbin_file.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <cstdio>
 #include <cstring>
 #include <map>
+#include <memory>
 #include <set>
 
 #include "host/device/driver_module.hpp"
@@ -152,23 +154,46 @@ ComputeUnit unit_named(ByteView name_field) {
   return {std::string(name.substr(0, colon)), std::string(name.substr(colon + 1))};
 }
 
-}  // namespace
+struct OpenXclbin {
+  std::unique_ptr<FILE, int (*)(FILE*)> file;
+  Bytes header;
+  size_t length;
+};
 
-Bytes read_xclbin(const std::string& path) {
+OpenXclbin open_xclbin(const std::string& path) {
   // O_NONBLOCK, or opening a named pipe would wait for a writer.
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0 && errno == ENOENT) throw BadXclbin("does not exist");
   if (descriptor < 0) throw BadXclbin(std::string("cannot be read (") + std::strerror(errno) + ")");
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(fdopen(descriptor, "rb"), std::fclose);
+  std::unique_ptr<FILE, int (*)(FILE*)> file(fdopen(descriptor, "rb"), std::fclose);
   struct stat status {};
   if (!file || fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
     throw BadXclbin("is not a regular file");
   }
-  Bytes bytes(kHeaderBytes);
-  bytes.resize(std::fread(bytes.data(), 1, kHeaderBytes, file.get()));
-  bytes.resize(check_header(bytes, status.st_size));
+  Bytes header(kHeaderBytes);
+  header.resize(std::fread(header.data(), 1, kHeaderBytes, file.get()));
+  const size_t length = check_header(header, status.st_size);
+  return {std::move(file), std::move(header), length};
+}
+
+}  // namespace
+
+XclbinContents inspect_xclbin(const std::string& path) {
+  const OpenXclbin xclbin = open_xclbin(path);
+  void* start = mmap(nullptr, xclbin.length, PROT_READ, MAP_PRIVATE, fileno(xclbin.file.get()), 0);
+  if (start == MAP_FAILED)
+    throw BadXclbin(std::string("cannot be read (") + std::strerror(errno) + ")");
+  const auto unmap = [&](void* mapped) { munmap(mapped, xclbin.length); };
+  const std::unique_ptr<void, decltype(unmap)> mapping(start, unmap);
+  return parse_xclbin({static_cast<const uint8_t*>(start), xclbin.length});
+}
+
+Bytes read_xclbin(const std::string& path) {
+  const OpenXclbin xclbin = open_xclbin(path);
+  Bytes bytes = xclbin.header;
+  bytes.resize(xclbin.length);
   const size_t rest = bytes.size() - kHeaderBytes;
-  if (std::fread(bytes.data() + kHeaderBytes, 1, rest, file.get()) != rest) {
+  if (std::fread(bytes.data() + kHeaderBytes, 1, rest, xclbin.file.get()) != rest) {
     throw BadXclbin("could not be read to its end");
   }
   return bytes;

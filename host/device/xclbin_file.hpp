@@ -33,8 +33,11 @@ struct XclbinContents {
   std::vector<ComputeUnit> units;
 };
 
-// Both throw BadXclbin. A file that parses has every section and table within its bounds.
+// These throw BadXclbin. A file that parses has every section and table within its bounds.
 Bytes read_xclbin(const std::string& path);
 XclbinContents parse_xclbin(ByteView file);
+
+// The two in one, without reading the bitstream.
+XclbinContents inspect_xclbin(const std::string& path);
 
 }  // namespace pqaccel::device

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "host/base/install_tree.hpp"
+#include "host/device/cards.hpp"
 #include "host/emulator/hooks.hpp"
 
 namespace pqaccel::device {
@@ -92,10 +93,13 @@ XrtSetup emulator_setup(const Target& target) {
 }
 
 XrtSetup vendor_setup(const Target& target) {
-  if (target.kind == BackendKind::kFpga && bound_cards().empty()) {
-    return unavailable(
-        "no FPGA card was found; check that `xrt-smi examine` (or `xbutil examine`) lists it, or "
-        "use --backend sw_emu or cpu");
+  if (const BoundCards cards = bound_cards();
+      target.kind == BackendKind::kFpga && cards.usable.empty()) {
+    std::string problem = "no FPGA card was found";
+    for (const std::string& clause : cards.unusable) problem += "; " + clause;
+    return unavailable(problem +
+                       "; check that `xrt-smi examine` (or `xbutil examine`) lists it, or use "
+                       "--backend sw_emu or cpu");
   }
   if (target.kind == BackendKind::kHwEmu && environment("XILINX_VITIS").empty()) {
     return unavailable(
@@ -132,17 +136,6 @@ XrtSetup find_xrt_setup(const Target& target) {
 
 fs::path module_path(HostApi api) {
   return private_folder() / (api == HostApi::kXrt ? "libpqaccel_xrt.so" : "libpqaccel_opencl.so");
-}
-
-std::vector<std::string> bound_cards() {
-  std::vector<std::string> addresses;
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator("/sys/bus/pci/drivers/xocl", ignored)) {
-    const std::string name = entry.path().filename();
-    if (name.find(':') != std::string::npos) addresses.push_back(name);
-  }
-  std::sort(addresses.begin(), addresses.end());
-  return addresses;
 }
 
 bool emulator_stands_in() { return !environment(emulator::kCardFolderVariable).empty(); }

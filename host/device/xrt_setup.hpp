@@ -1,9 +1,8 @@
-// Finds the XRT, the driver library and the cards for a target, without loading any of them.
+// Finds the XRT and the driver library for a target, without loading them.
 #pragma once
 
 #include <filesystem>
 #include <string>
-#include <vector>
 
 #include "host/device/target.hpp"
 
@@ -21,9 +20,6 @@ struct XrtSetup {
 XrtSetup find_xrt_setup(const Target& target);
 
 std::filesystem::path module_path(HostApi api);
-
-// The PCI addresses that XRT's kernel driver has bound.
-std::vector<std::string> bound_cards();
 
 // Whether the environment asks the emulator to stand in for a card and for hw_emu.
 bool emulator_stands_in();

@@ -75,6 +75,7 @@ int Card::load(const Design& design, const std::vector<KernelTop*>& tops) {
   const std::lock_guard lock(mutex_);
   const bool running = std::any_of(units_.begin(), units_.end(),
                                    [](const auto& unit) { return unit->in_flight != 0; });
+  if (folder_.injects("foreign")) return -EINVAL;
   if (design.uuid != uuid_ && (running || !contexts_.empty())) return -EBUSY;
   if (!folder_.program(design.uuid)) return -EBUSY;
   if (design.uuid == uuid_) return 0;

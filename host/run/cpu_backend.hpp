@@ -14,10 +14,10 @@ class CpuExecutor final : public Executor {
   // Wipes the records of earlier launches, and keeps their room.
   void clear();
 
- private:
   uint8_t* input(const Job& job, size_t count) override;
   const uint8_t* launch(const Job& job, size_t count, size_t first) override;
 
+ private:
   bool check_;
   SecretBytes in_, out_;
 };

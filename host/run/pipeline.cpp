@@ -13,9 +13,6 @@
 namespace pqaccel {
 namespace {
 
-// Of the records in flight. Their text and parsed forms take about three times as much again.
-constexpr size_t kRecordBudgetBytes = size_t{16} << 20;
-
 size_t spare_chunks(size_t workers) { return workers == 1 ? 0 : 1 + workers / 4; }
 
 // A worker that finishes out of turn leaves its chunk for the one before it to deliver, and goes on
@@ -185,8 +182,8 @@ class RangeChunk final : public Chunk {
 Spread spread_of(Backend& backend, const Job& job, uint64_t items) {
   const size_t workers = std::clamp<uint64_t>(items, 1, backend.executor_count(job.kernel));
   const uint64_t even_share = items / workers + (items % workers != 0 ? 1 : 0);
-  const uint64_t affordable =
-      kRecordBudgetBytes / (workers + spare_chunks(workers)) / (job.in_bytes + job.out_bytes);
+  const uint64_t affordable = backend.record_budget_bytes() / (workers + spare_chunks(workers)) /
+                              (job.in_bytes + job.out_bytes);
   const uint64_t launch = backend.executor(0).capacity(job);
   return {workers, std::max<uint64_t>(1, std::min({even_share, affordable, launch}))};
 }

@@ -19,12 +19,10 @@ void warn_once(const Options& options, std::atomic<bool>& said, const std::strin
 
 bool names_devices(const Options& options) { return options.devices != Options().devices; }
 
-// Whoever names a card or an xclbin is never given the CPU in its place.
-BackendKind automatic_backend(const Options& options, std::string_view family) {
-  if (names_devices(options)) return BackendKind::kFpga;
+BackendKind automatic_backend(const Options& options, const Need& need) {
+  if (demanded_device(options) != BackendKind::kAuto) return BackendKind::kFpga;
   if (!device::card_present()) return BackendKind::kCpu;
-  if (!options.xclbin.empty()) return BackendKind::kFpga;
-  const std::string missing = device::missing_for_card(family);
+  const std::string missing = device::missing_for_card(need);
   if (missing.empty()) return BackendKind::kFpga;
   static std::atomic<bool> said{false};
   warn_once(options, said, "using the CPU and not the card, since " + missing);
@@ -33,11 +31,26 @@ BackendKind automatic_backend(const Options& options, std::string_view family) {
 
 }  // namespace
 
-std::unique_ptr<Backend> open_backend(const Options& options, std::string_view family) {
+// Whoever names a card or an xclbin is never given the CPU in its place.
+BackendKind demanded_device(const Options& options) {
+  if (options.backend == BackendKind::kCpu) return BackendKind::kAuto;
+  if (options.backend != BackendKind::kAuto) return options.backend;
+  const bool named = names_devices(options) || (!options.xclbin.empty() && device::card_present());
+  return named ? BackendKind::kFpga : BackendKind::kAuto;
+}
+
+bool is_cpu_only(const Options& options) {
+  return options.backend == BackendKind::kCpu ||
+         (demanded_device(options) == BackendKind::kAuto && !device::card_present());
+}
+
+std::unique_ptr<Backend> open_backend(const Options& options, std::string_view family,
+                                      std::string_view kernel) {
+  const Need need{family, kernel};
   const timeline::Span span("open");
   Options chosen = options;
-  if (chosen.backend == BackendKind::kAuto) chosen.backend = automatic_backend(options, family);
-  if (chosen.backend != BackendKind::kCpu) return device::open_device_backend(chosen, family);
+  if (chosen.backend == BackendKind::kAuto) chosen.backend = automatic_backend(options, need);
+  if (chosen.backend != BackendKind::kCpu) return device::open_device_backend(chosen, need);
   if (!options.xclbin.empty()) {
     throw InputError(join("the cpu backend cannot use ", spelled("--xclbin"), "; add ",
                           spelled("--backend"), " fpga, hw_emu or sw_emu"));

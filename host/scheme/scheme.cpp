@@ -45,8 +45,10 @@ const Operation& Scheme::keyless(Op op) const {
   });
 }
 
-std::string Scheme::kernel_for(Op op) const {
-  std::string kernel = join(name(), "_", shape_of(op).name);
+std::string Scheme::kernel_for(Op op) const { return kernel_name(name(), op); }
+
+std::string kernel_name(std::string_view scheme, Op op) {
+  std::string kernel = join(scheme, "_", shape_of(op).name);
   std::replace(kernel.begin(), kernel.end(), '-', '_');
   return kernel;
 }

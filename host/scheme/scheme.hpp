@@ -103,6 +103,9 @@ const Scheme* raw_scheme_of(const Scheme& kem);
 
 RawKey checked_key(const Scheme& scheme, Field kind, ByteView bytes);
 
+// The kernel of one parameter set: ml_kem_768_encaps for ml-kem-768.
+std::string kernel_name(std::string_view scheme, Op op);
+
 // A job whose shared block and records are structs of kernels/interface/.
 template <typename In, typename Out, typename Shared>
 Job make_job(std::string kernel, const Shared& shared, uint64_t work, model::RecordFunction model) {

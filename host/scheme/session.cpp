@@ -66,12 +66,18 @@ void Session::resume(const Seed* seed, uint64_t number) {
   seeded_in_ = process_mark();
 }
 
-Backend& Session::backend(std::string_view family) {
-  if (!backend_ || family != family_) {
+Backend& Session::backend(std::string_view family, std::string_view kernel) {
+  if (backend_ && family == family_ && (cpu_only_ || kernel == kernel_)) return *backend_;
+  const auto kernels =
+      backend_ && !kernel_.empty() ? backend_->kernels() : std::vector<std::string>();
+  const auto will_do = [&](const std::string& built) { return serves(built, kernel); };
+  if (std::none_of(kernels.begin(), kernels.end(), will_do)) {
     backend_.reset();
-    backend_ = open_backend(options_, family);
-    family_ = family;
+    backend_ = open_backend(options_, family, kernel);
+    cpu_only_ = is_cpu_only(options_);
   }
+  family_ = family;
+  kernel_ = kernel;
   return *backend_;
 }
 
@@ -93,7 +99,7 @@ Task Session::start(const Scheme& scheme, Op op, const RawKey* key, const Signat
   task.scheme_ = &scheme;
   task.shape_ = &shape;
   task.has_key_ = key != nullptr;
-  task.backend_ = &backend(scheme.info().family);
+  task.backend_ = &backend(scheme.info().family, scheme.kernel_for(op));
 
   Executor& executor = task.backend_->executor(0);
   std::optional<ForkShield> shield;  // a device may take long, and is refused to a child anyway

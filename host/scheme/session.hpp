@@ -51,8 +51,9 @@ class Session {
 
   const Options& options() const { return options_; }
 
-  // Opens it at first use. A card holds one family at a time, so another family closes the last.
-  Backend& backend(std::string_view family);
+  // Opens it at first use. A card holds one image at a time, so a need that the open one cannot
+  // meet closes it.
+  Backend& backend(std::string_view family, std::string_view kernel = {});
 
   bool has_cpu_open(std::string_view family) {
     return backend_ && family == family_ && backend_->executor(0).runs_model();
@@ -85,7 +86,8 @@ class Session {
 
   Options options_;
   uint64_t seeded_in_ = process_mark();
-  std::string family_;
+  std::string family_, kernel_;  // what the backend was last asked for
+  bool cpu_only_ = false;
   std::unique_ptr<Backend> backend_;
   uint64_t next_number_ = 0;
 };

@@ -6,6 +6,8 @@ import os
 import subprocess
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("PQACCEL_BUILD", ROOT / "build")).resolve()
 PROGRAM = BUILD / "bin" / "pqaccel"
@@ -15,6 +17,11 @@ SEED = bytes(range(32)).hex()
 CPU = ("--backend", "cpu")
 EMULATED = ("--backend", "sw_emu")
 BACKENDS = [CPU, EMULATED, (*EMULATED, "--api", "opencl")]
+
+
+def skip_outside_ci(reason):
+    """For something that CI must have built."""
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
 
 
 def json_lines(rows):

@@ -71,7 +71,7 @@ def test_a_trace_counts_every_item_and_holds_none(signer, backend):
         assert sum(span["args"]["items"] for span in found if span["name"] == name) == 9
     run = [span for span in found if span["name"] in ("model", "kernel") and span["args"]]
     assert 9 <= sum(span["args"]["items"] for span in run) <= 11  # the key, and the known answer
-    assert all(set(span.get("args", {})) <= {"items", "bytes"} for span in found)
+    assert all(set(span.get("args", {})) <= {"items", "bytes", "cycles"} for span in found)
     text = Path("t.json").read_text()
     assert not any(word in text for word in (SEED[:16], "c0ffee", "k.key"))
     for a, b in combinations(found, 2):
@@ -123,4 +123,5 @@ def test_the_measuring_program_reports(api):
     command = [BUILD / "bin" / "driver_rate", api, "0.05"]
     report = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert report["encaps_per_second"] > 0 and report["decaps_per_second"] > 0
+    assert report["sign_per_cpu_second"] > 0
     assert 0 < report["sleeping_kernel_busy"] <= 1

@@ -81,9 +81,11 @@ def test_params_gives_the_defined_sets(pqaccel):
 
 
 def test_bench_keeps_measurements_apart_from_projections(pqaccel):
-    report = json.loads(pqaccel("bench", "--json", "--backend", "sw_emu").stdout)
+    report = json.loads(
+        pqaccel("bench", "--scheme", "ring-tesla-ii", "--json", "--backend", "sw_emu").stdout
+    )
     measured = [(row["scheme"], row["runs_on"].split()[0]) for row in report["measured"]]
-    assert measured[:3] == [
+    assert measured[2:5] == [
         ("ring-tesla-ii", "sw_emu"),
         ("ed25519", "OpenSSL"),
         ("ring-tesla-ii", "one"),

@@ -146,7 +146,7 @@ def inline_commands(page):
 
 def is_complete(words):
     """Whether a command of the program runs as it stands. The others need arguments or input."""
-    alone = {"--help", "--version", "devices", "selftest", "params", "bench", "completion"}
+    alone = {"--help", "--version", "devices", "selftest", "params", "cores", "bench", "completion"}
     return words[0] in alone and not PLACEHOLDER.search(" ".join(words))
 
 
@@ -241,6 +241,8 @@ def test_the_transcript_in_the_readme_is_what_make_run_prints():
         [ROOT / "tools/demo.sh", PROGRAM], stderr=subprocess.STDOUT, text=True
     )
     (transcript,) = (text for language, text in blocks(PAGES["README.md"]) if language == "text")
+    for figure in re.findall(r"[1-9][\d,]*(?= cycles| a second)", printed):
+        printed = printed.replace(f" {figure} ", " N ")  # they vary with the key
     assert printed.replace(str(BUILD), "build").strip() == transcript.strip()
 
 

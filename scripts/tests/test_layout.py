@@ -33,7 +33,7 @@ FOREIGN = {
 # plumbing besides. What tests or measures the backends themselves may reach further.
 FRONTS = ("host/cli/", "host/python/", "host/main.cpp")
 PLUMBING = ("host/base/", "host/io/", "host/format/")
-INSPECTORS = tuple(f"host/cli/{name}" for name in ("kat", "selftest", "bench", "devices"))
+INSPECTORS = tuple(f"host/cli/{name}" for name in ("kat", "selftest", "bench", "cores", "devices"))
 
 PROMISED = {
     "hls/stream.hpp": "Stream Beat low_half high_half join_halves write_if bit_length log2_ceil",

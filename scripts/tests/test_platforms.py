@@ -5,8 +5,10 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from program import BUILD
 
 from pqaccel.parameters.tesla import tesla_sets
+from pqaccel_dev.cycles import host_table
 from pqaccel_dev.platforms import card as card_module
 from pqaccel_dev.platforms import generate
 from pqaccel_dev.platforms.card import PLATFORMS, card_names, load_card, read_card
@@ -131,10 +133,8 @@ def test_one_file_adds_a_card(tmp_path, monkeypatch):
     (tmp_path / "u55c.toml").write_text(U55C)
     (tmp_path / "new.toml").write_text(U55C.replace("clock_mhz = 300", "clock_mhz = 250"))
     monkeypatch.setattr(card_module, "PLATFORMS", tmp_path)
-    generate.main(tmp_path / "generated")
-    rows = (tmp_path / "generated/platform_rows.inc").read_text().splitlines()
-    assert '{"new", 250, 7000000000, 11000000000, "sha3", 1, 1},' in rows
-    assert len(rows) == 1 + 2 * len(read_catalog())
+    rows = list(host_table.rows(BUILD))
+    assert rows and all('{"u55c", 300, ' in row and '{"new", 250, ' in row for row in rows)
 
 
 def test_a_later_override_wins(card_from):

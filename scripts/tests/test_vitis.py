@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from program import skip_outside_ci
 from vitis_stand_ins import TOOLS, StandIns, amd_headers
 
 from pqaccel_dev.platforms import ROOT
@@ -194,7 +195,7 @@ def test_the_script_lists_all_that_a_bench_needs(flow, build, monkeypatch, capfd
     listing = BUILD / "generated/bench_libraries.tcl"
     libraries = re.findall(r"/[^ }]+", listing.read_text()) if listing.exists() else [listing]
     if not all(Path(library).exists() for library in libraries):
-        pytest.skip(f"the model is not built in {BUILD}")
+        skip_outside_ci(f"the model is not built in {BUILD}")
     build.mkdir()
     (build / "generated").symlink_to(BUILD / "generated")
     monkeypatch.setenv("STAND_IN_CXXFLAGS", f"-w -isystem {amd_headers()}")

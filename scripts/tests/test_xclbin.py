@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from program import skip_outside_ci
 
 from pqaccel_dev.platforms.card import load_card
 from pqaccel_dev.platforms.catalog import families
@@ -68,7 +69,7 @@ def read_with_xrt(tmp_path_factory):
     folders = [prefix / "include", Path("/usr/include/xrt")]
     headers = [folder for folder in folders if (folder / "experimental/xrt_xclbin.h").exists()]
     if not headers:
-        pytest.skip("XRT's headers are not installed")
+        skip_outside_ci("XRT's headers are not installed")
     program = tmp_path_factory.mktemp("xrt") / "reader"
     command = ["g++", "-std=c++17", "-w", f"-I{headers[0]}", "-xc++", "-", "-o", program]
     libraries = [f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-lxrt_coreutil", "-luuid"]
@@ -80,7 +81,7 @@ def read_with_xrt(tmp_path_factory):
 def built(request):
     path = BUILD / f"xclbin/sw_emu/{request.param}.xclbin"
     if not path.exists():
-        pytest.skip(f"{path} is not built")
+        skip_outside_ci(f"{path} is not built")
     return path
 
 

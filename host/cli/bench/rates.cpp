@@ -2,16 +2,18 @@
 
 #include <openssl/evp.h>
 
+#include <algorithm>
 #include <future>
 
+#include "host/base/bytes.hpp"
 #include "host/base/interrupt.hpp"
-#include "host/run/pipeline.hpp"
+#include "host/io/input.hpp"
+#include "pqaccel/options.hpp"
 
 namespace pqaccel {
 namespace {
 
-constexpr size_t kLaunchesEach = 4;
-constexpr size_t kEd25519Items = 500;
+constexpr size_t kEd25519Items = 250;
 
 double rate_of(const Workload& workload, double seconds) {
   const Clock::time_point start = Clock::now();
@@ -49,13 +51,13 @@ void run_ed25519(Op op, EVP_PKEY* key) {
 }  // namespace
 
 std::vector<Rate> measure_rates(const std::vector<Workload>& workloads, double seconds_each,
-                                const std::function<void()>& after_turn) {
+                                const std::function<void()>& after_round) {
   std::vector<std::array<double, kBenchRounds>> samples(workloads.size());
   for (size_t round = 0; round < kBenchRounds; ++round) {
     for (size_t i = 0; i < workloads.size(); ++i) {
       samples[i][round] = rate_of(workloads[i], seconds_each / kBenchRounds);
-      after_turn();
     }
+    after_round();
   }
   std::vector<Rate> rates;
   for (auto& rounds : samples) {
@@ -63,35 +65,6 @@ std::vector<Rate> measure_rates(const std::vector<Workload>& workloads, double s
     rates.push_back({rounds[kBenchRounds / 2], rounds.front(), rounds.back()});
   }
   return rates;
-}
-
-SignatureBatch::SignatureBatch(const Options& options, const Scheme& scheme)
-    : session_(options), scheme_(scheme), items_(1) {
-  session_.start(scheme, Op::kKeygen, nullptr).apply_all(items_);
-  const RawKey key{&scheme, Field::kSecretKey, items_[0][Field::kSecretKey]};
-  for (const Op op : {Op::kSign, Op::kVerify}) tasks_.push_back(session_.start(scheme, op, &key));
-
-  const Spread spread = spread_of(backend(), job(Op::kSign));
-  items_.resize(kLaunchesEach * spread.workers * spread.chunk_items);
-  for (Item& item : items_) item[Field::kMessage].resize(kBenchMessageBytes);
-  run(Op::kSign);
-}
-
-Work SignatureBatch::run(Op op) {
-  task_for(op).apply_all(items_);
-  for (const Item& item : items_) {
-    if (op == Op::kVerify && !item.valid) throw DeviceError("a good signature was refused");
-  }
-  return {items_.size()};
-}
-
-Work SignatureBatch::run_kernel_alone(Op op) {
-  Executor& executor = backend().executor(0);
-  Items launch(std::min(items_.size(), executor.capacity(job(op))));
-  for (size_t i = 0; i < launch.size(); ++i) launch[i] = &items_[i];
-  const double before = executor.kernel_seconds();
-  task_for(op).apply(executor, launch);
-  return {launch.size(), executor.kernel_seconds() - before};
 }
 
 Workload ed25519_workload(Op op, unsigned threads) {

@@ -100,7 +100,8 @@ void add_scheme_tests(std::vector<KernelTest>& tests) {
       tests.push_back({scheme->info().family, scheme->kernel_for(op),
                        [&scheme, op](Executor& executor, size_t items) {
                          RoundTrip(*scheme, op, executor, items).run();
-                       }});
+                       },
+                       scheme->info().standard.has_value()});
     }
   }
 }

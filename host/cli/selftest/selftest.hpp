@@ -15,6 +15,7 @@ struct KernelTest {
   std::string kernel;
   // Throws a DeviceError if the kernel fails. `items` is the batch size, kept tiny for hw_emu.
   std::function<void(Executor& executor, size_t items)> run;
+  bool one_set_of_several = false;  // the family's image has a kernel for all sets in its place
 };
 
 std::vector<KernelTest> all_kernel_tests();

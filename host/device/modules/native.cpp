@@ -1,7 +1,14 @@
-// The driver module for XRT's native API. It uses only calls that XRT has had since 2.13.
+// The driver module for XRT's native API.
 #include <xrt/xrt_bo.h>
 #include <xrt/xrt_device.h>
 #include <xrt/xrt_kernel.h>
+
+// This header came with 2.19. Later releases deprecate a kernel that has no hardware context.
+#if __has_include(<xrt/detail/ert.h>)
+#include <xrt/experimental/xrt_xclbin.h>
+#include <xrt/xrt_hw_context.h>
+#define PQACCEL_HW_CONTEXT
+#endif
 
 #include <map>
 #include <mutex>
@@ -13,13 +20,41 @@
 namespace pqaccel::device {
 namespace {
 
+// A device with an xclbin on it.
+#ifdef PQACCEL_HW_CONTEXT
+class Programmed {
+ public:
+  Programmed(xrt::device device, const axlf* xclbin)
+      : context_(device, device.register_xclbin(xrt::xclbin(xclbin))) {}
+
+  xrt::kernel kernel(const std::string& unit) const { return {context_, unit}; }
+  xrt::bo buffer(size_t bytes, xrt::memory_group bank) const { return {context_, bytes, bank}; }
+
+ private:
+  xrt::hw_context context_;
+};
+#else
+class Programmed {
+ public:
+  Programmed(xrt::device device, const axlf* xclbin)
+      : device_(std::move(device)), uuid_(device_.load_xclbin(xclbin)) {}
+
+  xrt::kernel kernel(const std::string& unit) const { return {device_, uuid_, unit}; }
+  xrt::bo buffer(size_t bytes, xrt::memory_group bank) const { return {device_, bytes, bank}; }
+
+ private:
+  xrt::device device_;
+  xrt::uuid uuid_;
+};
+#endif
+
 class NativeChannel : public Channel {
  public:
-  NativeChannel(const xrt::device& device, const xrt::kernel& kernel, const PortSizes& sizes,
+  NativeChannel(const Programmed& device, const xrt::kernel& kernel, const PortSizes& sizes,
                 OnLaunchEnd on_end)
       : run_(kernel) {
     for (int port = 0; port < static_cast<int>(kPorts); ++port) {
-      buffers_[port] = xrt::bo(device, sizes[port], kernel.group_id(port));
+      buffers_[port] = device.buffer(sizes[port], kernel.group_id(port));
       run_.set_arg(port, buffers_[port]);
     }
     // A callback, because run.wait(timeout) starts afresh whenever any other launch ends.
@@ -52,9 +87,9 @@ class NativeChannel : public Channel {
   xrt::run run_;
 };
 
-xrt::device device_at(unsigned index) {
+xrt::device device_at(const DevicePlace& place) {
   try {
-    return xrt::device(index);
+    return place.address.empty() ? xrt::device(place.index) : xrt::device(place.address);
   } catch (const std::exception& error) {
     throw std::system_error(ENODEV, std::generic_category(), error.what());
   }
@@ -62,31 +97,30 @@ xrt::device device_at(unsigned index) {
 
 class NativeDevice : public ModuleDevice {
  public:
-  NativeDevice(unsigned index, const uint8_t* xclbin)
-      : device_(device_at(index)),
-        uuid_(device_.load_xclbin(reinterpret_cast<const axlf*>(xclbin))) {}
+  NativeDevice(const DevicePlace& place, const uint8_t* xclbin)
+      : device_(device_at(place), reinterpret_cast<const axlf*>(xclbin)) {}
 
   std::unique_ptr<Channel> open_channel(const std::string& unit, const PortSizes& sizes,
                                         OnLaunchEnd on_end) override {
     const std::lock_guard lock(mutex_);
-    const xrt::kernel& kernel = kernels_.try_emplace(unit, device_, uuid_, unit).first->second;
-    return std::make_unique<NativeChannel>(device_, kernel, sizes, std::move(on_end));
+    if (kernels_.count(unit) == 0) kernels_.emplace(unit, device_.kernel(unit));
+    return std::make_unique<NativeChannel>(device_, kernels_.at(unit), sizes, std::move(on_end));
   }
 
  private:
-  xrt::device device_;
-  xrt::uuid uuid_;
+  Programmed device_;
   std::mutex mutex_;
   std::map<std::string, xrt::kernel> kernels_;  // each holds a shared context on its unit
 };
 
-std::unique_ptr<ModuleDevice> open_native(unsigned index, const uint8_t* xclbin, size_t /*bytes*/) {
-  return std::make_unique<NativeDevice>(index, xclbin);
+std::unique_ptr<ModuleDevice> open_native(const DevicePlace& place, const uint8_t* xclbin,
+                                          size_t /*bytes*/) {
+  return std::make_unique<NativeDevice>(place, xclbin);
 }
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] const DriverModule pqaccel_driver_module_v1{silence_xrt,
+extern "C" [[gnu::visibility("default")]] const DriverModule pqaccel_driver_module_v2{silence_xrt,
                                                                                       open_native};
 
 }  // namespace pqaccel::device

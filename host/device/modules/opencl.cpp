@@ -116,16 +116,26 @@ class OpenClChannel : public Channel {
   OnLaunchEnd on_end_;
 };
 
-cl_device_id device_at(unsigned index) {
+std::string address_of(cl_device_id device) {
+  char address[32] = "";
+  clGetDeviceInfo(device, CL_DEVICE_PCIE_BDF, sizeof address - 1, address, nullptr);
+  return address;
+}
+
+cl_device_id device_at(const DevicePlace& place) {
   cl_platform_id platform = nullptr;
   check(clGetPlatformIDs(1, &platform, nullptr), "clGetPlatformIDs");
   cl_uint count = 0;
   clGetDeviceIDs(platform, CL_DEVICE_TYPE_ACCELERATOR, 0, nullptr, &count);
-  if (index >= count) throw std::system_error(ENODEV, std::generic_category());
+  if (count == 0) throw std::system_error(ENODEV, std::generic_category());
   std::vector<cl_device_id> devices(count);
   check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ACCELERATOR, count, devices.data(), nullptr),
         "clGetDeviceIDs");
-  return devices[index];
+  for (cl_uint i = 0; i < count; ++i) {
+    if (place.address.empty() ? i == place.index : address_of(devices[i]) == place.address)
+      return devices[i];
+  }
+  throw std::system_error(ENODEV, std::generic_category());
 }
 
 class OpenClDevice : public ModuleDevice {
@@ -167,13 +177,14 @@ class OpenClDevice : public ModuleDevice {
   std::mutex mutex_;
 };
 
-std::unique_ptr<ModuleDevice> open_opencl(unsigned index, const uint8_t* xclbin, size_t bytes) {
-  return std::make_unique<OpenClDevice>(device_at(index), xclbin, bytes);
+std::unique_ptr<ModuleDevice> open_opencl(const DevicePlace& place, const uint8_t* xclbin,
+                                          size_t bytes) {
+  return std::make_unique<OpenClDevice>(device_at(place), xclbin, bytes);
 }
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] const DriverModule pqaccel_driver_module_v1{silence_xrt,
+extern "C" [[gnu::visibility("default")]] const DriverModule pqaccel_driver_module_v2{silence_xrt,
                                                                                       open_opencl};
 
 }  // namespace pqaccel::device

@@ -17,6 +17,7 @@ inline void silence_xrt() {
   if (std::getenv("XRT_INI_PATH") != nullptr) return;
   try {
     xrt::ini::set("Runtime.runtime_log", "null");
+    xrt::ini::set("Emulation.print_infos_in_console", "false");  // hw_emu's, to standard output
   } catch (const std::exception&) {
     // XRT fixes the setting at its first message, and the program has used XRT before.
   }

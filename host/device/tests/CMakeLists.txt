@@ -13,8 +13,8 @@ function(add_test_kernels name source)
 endfunction()
 
 pqaccel_add_test(device_test LIBRARIES pqaccel_device
-                 SOURCES fault_test.cpp launch_size_test.cpp process_test.cpp streaming_test.cpp
-                         xclbin_file_test.cpp)
+                 SOURCES cards_test.cpp fault_test.cpp launch_size_test.cpp process_test.cpp
+                         streaming_test.cpp xclbin_file_test.cpp)
 add_dependencies(device_test pqaccel_drivers)
 target_compile_options(device_test PRIVATE -O0) # these tests wait far more than they compute
 

@@ -2,11 +2,14 @@
 // keeps a kernel that does. Prints JSON.
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 
 #include "host/base/install_tree.hpp"
+#include "host/base/text.hpp"
 #include "host/device/tests/sleep_record.hpp"
 #include "host/run/pipeline.hpp"
 #include "host/scheme/open_backend.hpp"
+#include "kernels/interface/ml_dsa_layout.hpp"
 #include "kernels/interface/ml_kem_layout.hpp"
 
 namespace pqaccel {
@@ -38,6 +41,12 @@ Job encaps_job(const char* kernel) {
 
 Job decaps_job(const char* kernel) {
   return job_of(kernel, kMlKem768.dk_bytes(), kCiphertextBytes, sizeof(layout::MlKemResult));
+}
+
+Job sign_job(const char* kernel) {
+  constexpr size_t kKeyBytes = 4032, kSignatureBytes = 3309;  // of ML-DSA-65
+  return job_of(kernel, kKeyBytes, sizeof(layout::MlDsaMessage),
+                layout::padded_bytes(kSignatureBytes) + sizeof(layout::MlDsaResult));
 }
 
 // Copies each item into its record and each result out of one, until a deadline.
@@ -80,13 +89,20 @@ void stream_for(Backend& backend, const Job& job, Seconds time,
   run_in_order(backend, spread.workers, [&] { return std::make_unique<CopyingChunk>(stream); });
 }
 
-double items_per_second(Backend& backend, const Job& job, Seconds time) {
+struct Speed {
+  double per_second, per_cpu_second;  // the second counts every thread, the emulator's too
+};
+
+Speed speed_of(Backend& backend, const Job& job, Seconds time) {
   stream_for(backend, job, time / 10, [](const SecretBytes& /*results*/) {});  // makes the buffers
   size_t items = 0;
   const Clock::time_point start = Clock::now();
+  const std::clock_t cpu_start = std::clock();
   stream_for(backend, job, time,
              [&](const SecretBytes& results) { items += results.size() / job.out_bytes; });
-  return static_cast<double>(items) / Seconds(Clock::now() - start).count();
+  const double cpu_seconds = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
+  const auto count = static_cast<double>(items);
+  return {count / Seconds(Clock::now() - start).count(), count / cpu_seconds};
 }
 
 // From the start of its first launch to the end of its last.
@@ -110,12 +126,16 @@ void measure(HostApi api, Seconds time) {
   options.api = api;
   options.xclbin = install_root() / "tests" / "xclbin" / "driver_rate.xclbin";
   const std::unique_ptr<Backend> backend = open_backend(options, "");
-  const double encaps = items_per_second(*backend, encaps_job("idle"), time);
-  const double decaps = items_per_second(*backend, decaps_job("idle"), time);
-  std::printf(
-      "{\"backend\": \"%s\", \"encaps_per_second\": %.0f, \"decaps_per_second\": %.0f, "
-      "\"sleeping_kernel_busy\": %.4f}\n",
-      backend->description().c_str(), encaps, decaps, sleeping_kernel_busy(*backend, time));
+  std::string json = R"({"backend": ")" + backend->description() + "\", ";
+  for (const auto& [name, job] : {std::pair("encaps", encaps_job("idle")),
+                                  {"decaps", decaps_job("idle")},
+                                  {"sign", sign_job("idle")}}) {
+    const Speed speed = speed_of(*backend, job, time);
+    json += join("\"", name, "_per_second\": ", fixed(speed.per_second, 0), ", \"", name,
+                 "_per_cpu_second\": ", fixed(speed.per_cpu_second, 0), ", ");
+  }
+  std::printf("%s\"sleeping_kernel_busy\": %.4f}\n", json.c_str(),
+              sleeping_kernel_busy(*backend, time));
 }
 
 }  // namespace

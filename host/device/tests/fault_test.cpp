@@ -61,6 +61,23 @@ TEST_P(Faults, TheDeviceSaysWhyItRefusesAnXclbin) {
   EXPECT_EQ(::testing::internal::GetCapturedStderr(), "");
 }
 
+TEST_P(Faults, AnotherPlatformIsNamedAsTheLikelyCause) {
+  inject("device0.foreign");
+  EXPECT_TRUE(fails<InputError>([&] { open(); }, {"refused by device 0", "another platform"}));
+}
+
+TEST_P(Faults, TheModelRunsOnlyTheJobsAroundTheNeededKernel) {
+  EXPECT_TRUE(fails<InputError>(
+      [&] {
+        open_device_backend(options, {"", "ntt"});
+      },
+      {"has no kernel ntt"}));
+  const auto backend = open_device_backend(options, {"", "echo"});
+  const size_t launches = events("launch").size();
+  EXPECT_EQ(echoed(backend->executor(0), echo_job("ntt"), 5), 5U);
+  EXPECT_EQ(events("launch").size(), launches);
+}
+
 TEST_P(Faults, NoSuchKernel) {
   const auto backend = open();
   EXPECT_TRUE(fails<InputError>([&] { backend->executor_count("ntt"); }, {"has no kernel ntt"}));

@@ -1,4 +1,7 @@
 // Kernels for the command's end-to-end tests. They wrap the model, and SIGN_FAULT spoils signing.
+#include <cstdlib>
+#include <iostream>
+
 #include "host/device/tests/kernel_shell.hpp"
 #include "host/model/sha3.hpp"
 #include "host/model/tesla/tesla.hpp"
@@ -33,6 +36,7 @@ PQACCEL_TEST_KERNEL(ring_tesla_ii_keygen_v1) { run_model(model::tesla_keygen, ca
 PQACCEL_TEST_KERNEL(ring_tesla_ii_verify_v1) { run_model(model::tesla_verify, call); }
 
 PQACCEL_TEST_KERNEL(ring_tesla_ii_sign_v1) {
+  if (std::getenv("PQACCEL_TEST_CHATTER") != nullptr) std::cout << "INFO: [HW-EMU 01]" << std::endl;
   if (kSignFault == kHang) testing::never_end();
   if (kSignFault == kSlow) usleep(kSlowMicroseconds);
   run_model(model::tesla_sign, call);

@@ -10,6 +10,7 @@
 #include <optional>
 
 #include "host/base/install_tree.hpp"
+#include "host/device/cards.hpp"
 #include "host/device/device_backend.hpp"
 #include "host/device/xrt_setup.hpp"
 #include "host/emulator/hooks.hpp"
@@ -123,16 +124,22 @@ template <typename Expected>
   return ::testing::AssertionFailure() << "nothing was thrown";
 }
 
+inline void skip_outside_ci(const std::string& reason) {
+  const char* ci = std::getenv("CI");
+  if (ci != nullptr && std::string_view(ci) == "true") FAIL() << reason;
+  GTEST_SKIP() << reason;
+}
+
 class DriverTest : public ::testing::TestWithParam<HostApi> {
  protected:
   void SetUp() override {
     GTEST_FLAG_SET(death_test_style, "threadsafe");  // a new process, not a fork of XRT's threads
     setenv(emulator::kCardFolderVariable, card_folder().c_str(), 1);
     const std::string problem = find_xrt_setup(target_of(BackendKind::kSwEmu)).problem;
-    if (!problem.empty()) GTEST_SKIP() << problem;
-    if (!fs::exists(module_path(GetParam()))) GTEST_SKIP() << "built without OpenCL";
-    for (const char* name :
-         {"events.jsonl", "device0.fail", "device1.fail", "device0.stall", "device1.stall"}) {
+    if (!problem.empty()) return skip_outside_ci(problem);
+    if (!fs::exists(module_path(GetParam()))) return skip_outside_ci("built without OpenCL");
+    for (const char* name : {"events.jsonl", "device0.fail", "device1.fail", "device0.stall",
+                             "device1.stall", "device0.foreign"}) {
       fs::remove(card_folder() / name);
     }
     options.backend = BackendKind::kSwEmu;
@@ -140,7 +147,7 @@ class DriverTest : public ::testing::TestWithParam<HostApi> {
     options.xclbin = test_image("driver");
   }
 
-  std::unique_ptr<Backend> open() const { return open_device_backend(options, "absent_family"); }
+  std::unique_ptr<Backend> open() const { return open_device_backend(options, {"absent_family"}); }
 
   static void inject(const char* fault) { std::ofstream{card_folder() / fault}; }
   static void lift(const char* fault) { fs::remove(card_folder() / fault); }

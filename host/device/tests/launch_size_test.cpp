@@ -23,13 +23,29 @@ TEST(LaunchSize, FitsTheBankAndTheHostBudget) {
     const size_t records = items * job.in_bytes;
     const size_t buffers = pages(job.shared.size()) + pages(records) + pages(records + 64);
     RC_ASSERT(buffers * kLaunchesPerUnit * room.devices <= room.bank_share);
-    RC_ASSERT(2 * records * kLaunchesPerUnit * room.devices * room.units <= kHostBudgetBytes);
+    RC_ASSERT(2 * records * kLaunchesPerUnit * room.units <= kHostBudgetBytes);
   }));
 }
 
 TEST(LaunchSize, ABankOfExactlyFourGibibytesIsNotEmpty) {
   const LaunchRoom room{1, 1, size_t{1} << 32, false};
   EXPECT_EQ(items_per_launch(target_of(BackendKind::kFpga), room, echo_job()), 16384U);
+}
+
+// ML-DSA-87's records and work, which are the largest of any signer.
+TEST(LaunchSize, FifteenSignersOnEachOfTwoCardsGetNearlyTwoMebibytes) {
+  Job job = echo_job("echo", 576);
+  job.out_bytes = 4736;
+  job.work = 5'400'000;
+  const LaunchRoom room{2, 16, size_t{1} << 29, false};
+  const size_t items = items_per_launch(target_of(BackendKind::kFpga), room, job);
+  EXPECT_GT(items * (job.in_bytes + job.out_bytes), 1'900'000U);
+}
+
+TEST(LaunchSize, NoJobReachesTheKernelsLimitOfItems) {
+  Job job;
+  const LaunchRoom room{1, 1, size_t{1} << 32, false};
+  EXPECT_LT(items_per_launch(target_of(BackendKind::kFpga), room, job), size_t{1} << 19);
 }
 
 TEST(LaunchSize, WorkShortensEmulatedLaunchesMost) {

@@ -117,7 +117,7 @@ TEST_P(OwnProcess, HardwareEmulationGetsItsEnvironmentAndTinyLaunches) {
 }
 
 TEST_P(OwnProcess, NoCardAndNoVitis) {
-  if (!bound_cards().empty()) GTEST_SKIP() << "this machine has a card";
+  if (!bound_cards().usable.empty()) GTEST_SKIP() << "this machine has a card";
   const auto body = [&] {
     EXPECT_TRUE(card_present());
     unsetenv(emulator::kCardFolderVariable);

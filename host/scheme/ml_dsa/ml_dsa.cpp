@@ -245,9 +245,6 @@ class MlDsaScheme final : public Scheme {
  public:
   explicit MlDsaScheme(const MlDsaSet& set) : Scheme(describe(set)), set_(set) {}
 
-  // One kernel serves all three sets.
-  std::string kernel_for(Op op) const override { return join("ml_dsa_", shape_of(op).name); }
-
   // Any bytes of the right length are a seed or a public key.
   void check_key(Field kind, ByteView bytes) const override {
     Scheme::check_key(kind, bytes);

@@ -15,11 +15,9 @@ using layout::MlKemResult;
 
 constexpr size_t kKeySeedBytes = 2 * layout::kMlKemSeedBytes;  // d and z
 
-std::string kernel_name(Op op) { return join("ml_kem_", shape_of(op).name); }
-
 Job job_of(const MlKemSet& set, Op op, model::MlKemKernel kernel) {
   constexpr uint64_t kWorkPerEntry = 30'000;  // of the matrix
-  return {kernel_name(op),
+  return {kernel_name(set.name, op),
           std::move(kernel.shared),
           kernel.in_bytes,
           kernel.out_bytes,
@@ -270,8 +268,6 @@ SchemeInfo info_of(const MlKemSet& set) {
 class MlKemScheme final : public Scheme {
  public:
   explicit MlKemScheme(const MlKemSet& set) : Scheme(info_of(set)), set_(set) {}
-
-  std::string kernel_for(Op op) const override { return kernel_name(op); }
 
   void check_key(Field kind, ByteView bytes) const override { check_and_prepare(kind, bytes); }
 

@@ -1,10 +1,10 @@
-"""Writes the catalog and the cards for CMake and C++, into the folder that it is given."""
+"""Writes the catalog for CMake, into the folder that it is given."""
 
 import sys
 from pathlib import Path
 
 from pqaccel.files import write_if_changed
-from pqaccel_dev.platforms.card import Card, card_names, load_card
+from pqaccel_dev.platforms.card import Card, load_card
 from pqaccel_dev.platforms.catalog import families
 
 BANNER = "Generated from the catalogs and platforms/. Do not edit.\n"
@@ -25,19 +25,7 @@ def cmake_calls(card: Card) -> str:
     return "".join(tops + images)
 
 
-def platform_rows(card: Card) -> str:
-    """One initialiser of the host's projection table per kernel."""
-    link = f"{card.to_card_bytes_per_second}, {card.from_card_bytes_per_second}"
-    return "".join(
-        f'{{"{card.name}", {card.clock_mhz}, {link}, '
-        f'"{kernel.name}", {kernel.lanes}, {kernel.units}}},\n'
-        for kernel in card.kernels.values()
-    )
-
-
 def main(folder: Path) -> None:
-    rows = "".join(platform_rows(load_card(name)) for name in card_names())
-    write_if_changed(folder / "platform_rows.inc", f"// {BANNER}{rows}")
     write_if_changed(folder / "catalog.cmake", f"# {BANNER}{cmake_calls(load_card())}")
 
 
