@@ -17,7 +17,7 @@ set(new_openssl ${PROJECT_BINARY_DIR}/bench/openssl)
 pqaccel_add_worker(new_openssl SOURCES workers/openssl.cpp LIBRARIES crypto)
 pqaccel_add_worker(provider SOURCES workers/provider.cpp LIBRARIES crypto)
 foreach(worker bench_new_openssl bench_provider)
-  target_include_directories(${worker} PRIVATE ${new_openssl}/include)
+  target_include_directories(${worker} SYSTEM PRIVATE ${new_openssl}/include)
   target_link_directories(${worker} PRIVATE ${new_openssl}/lib)
 endforeach()
 target_compile_definitions(
