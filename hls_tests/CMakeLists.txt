@@ -63,7 +63,8 @@ pqaccel_add_test(kernel_blocks_test SOURCES ${block_tests} LIBRARIES pqaccel_aud
 if(amd_headers)
   pqaccel_add_test(kernel_vitis_types_test SOURCES ${vitis_benches} LIBRARIES pqaccel_model)
   target_compile_definitions(kernel_vitis_types_test PRIVATE PQ_VITIS)
-  target_compile_options(kernel_vitis_types_test PRIVATE -Wno-unknown-pragmas -Wno-unused-label)
+  target_compile_options(kernel_vitis_types_test PRIVATE -Wno-unknown-pragmas -Wno-unused-label
+                         -Wno-unused-variable) # some serve only a pragma
   foreach(test kernel_vitis_types_test kernel_blocks_test)
     target_include_directories(${test} SYSTEM PRIVATE ${amd_headers})
     # ap_int.h copies uninitialised values, and GCC reports that even from a system header.

@@ -27,7 +27,7 @@ Beats model_hash(HashFunction function, const Beats& input, uint32_t bytes, unsi
 // Runs a stage between a source and a sink, which take no time.
 template <typename Out, typename Stage>
 std::vector<Out> through(Stage stage, const Beats& in, size_t out_words) {
-  start_audit({false, {{"in", in.size()}, {"out", out_words + 1}}, {}});
+  start_audit({false, false, {{"in", in.size()}, {"out", out_words + 1}}, {}});
   Stream<Beat, 2> source("in");
   Stream<Out, 2> sink("out");
   for (const Beat beat : in) source.write(beat);

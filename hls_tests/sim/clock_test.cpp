@@ -52,7 +52,7 @@ TEST(Clock, ChargesALoopItsEntryIntervalsAndDrain) {
   };
   EXPECT_EQ(cycles_of(loop), 1 + 3 * 99 + 10U);
   EXPECT_EQ(cycles_of([&] { loop(), loop(); }), 2 * 308U);
-  EXPECT_EQ(cycles_of(loop, {false, {}, {{"region/only", {5, 2}}}}), 1 + 5 * 99 + 2U);
+  EXPECT_EQ(cycles_of(loop, {false, false, {}, {{"region/only", {5, 2}}}}), 1 + 5 * 99 + 2U);
 }
 
 TEST(Clock, RunsStagesSideBySideAtTheSlowerOnesRate) {
@@ -77,7 +77,7 @@ TEST(Clock, CatchesAShallowFifo) {
     PQ_JOIN();
   };
   EXPECT_NEAR(cycles_of(bursty), 50 * 204, 150);
-  EXPECT_NEAR(cycles_of(bursty, {false, {{"words", 2}}, {}}), 50 * 299, 150);
+  EXPECT_NEAR(cycles_of(bursty, {false, false, {{"words", 2}}, {}}), 50 * 299, 150);
   EXPECT_GT(audit_record().fifos.at(0).full_cycles, 4000U);
 }
 

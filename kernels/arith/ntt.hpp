@@ -138,31 +138,6 @@ class Ntt {
     }
   }
 
-  // Transforms `rows` beats, each cut into kWidth equal fields. Their writer must then call flush.
-  PQ_INLINE void transform(Stream<Beat>& in, Stream<Beat>& out, uint64_t rows) {
-    constexpr unsigned kFieldBits = 64 / kWidth;
-    static_assert(Ring::kBits < kFieldBits, "for rows wider than a beat, call step");
-    PQ_LOOP(ntt_rows)
-    for (uint64_t tick = 0; tick < rows + kLatency; ++tick) {
-      PQ_PIPELINE_OF(1, kDepth);
-      const Beat beat = in.read();
-      Values row;
-      PQ_UNROLLED for (unsigned i = 0; i < kWidth; ++i) {
-        row[i] = beat >> (kFieldBits * i) & low_mask(Ring::kBits);
-      }
-      step(static_cast<unsigned>(tick), row);
-      Beat result = 0;
-      PQ_UNROLLED for (unsigned i = 0; i < kWidth; ++i) {
-        result |= (row[i] & low_mask(Ring::kBits)) << (kFieldBits * i);
-      }
-      write_if(tick >= kLatency, out, result);
-    }
-  }
-
-  // Follows the last polynomial of a launch, even if there was none, and pushes it through. Until
-  // then a result waits for the next two polynomials, so size any stream that bypasses the NTT.
-  static PQ_INLINE void flush(Stream<Beat>& rows) { write_zeros(rows, kLatency); }
-
  private:
   Ring ring_;
   Layers layers_;

@@ -88,7 +88,10 @@ T Banks<T, 1, Depth, Owner, Id>::cells_[Depth];
 template <typename T, unsigned Count, unsigned Depth, typename Owner, unsigned Id = 0>
 class Banks {
  public:
-  PQ_INLINE Banks() { PQ_HLS(ARRAY_PARTITION variable = cells_ complete dim = 2); }
+  PQ_INLINE Banks() {
+    PQ_HLS(ARRAY_PARTITION variable = cells_ complete dim = 2);
+    bind(std::integral_constant<bool, (Depth * WidthOf<T>::kBits >= kUltraRamBits)>());
+  }
 
   // The result is const so that assigning to it, which would store nothing, does not compile.
   PQ_INLINE const T at(unsigned bank, unsigned address) const {
@@ -110,6 +113,16 @@ class Banks {
 #endif
 
  private:
+  static constexpr unsigned kUltraRamBits = 288 * 1024;
+
+  // On a card, a bank that fills an UltraRAM goes there. Another design's part may have none.
+  PQ_INLINE void bind(std::false_type) {}
+  PQ_INLINE void bind(std::true_type) {
+#ifndef PQ_AXIS
+    PQ_HLS(BIND_STORAGE variable = cells_ type = ram_2p impl = uram);
+#endif
+  }
+
   T cells_[Depth][Count];
 };
 #endif

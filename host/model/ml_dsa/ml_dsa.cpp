@@ -38,7 +38,7 @@ std::shared_ptr<Plan> make_ml_dsa_plan(const MlDsaSet& set, MlDsaRecords records
 // With the word that a routine may read after it.
 SecretBytes with_slack(ByteView key) {
   SecretBytes bytes(key.size() + layout::kWordBytes);
-  std::memcpy(bytes.data(), key.data(), key.size());
+  std::copy(key.begin(), key.end(), bytes.begin());
   return bytes;
 }
 

@@ -68,8 +68,6 @@ SecretBytes expect_clean_launch(const Launch& launch, SecretBytes in) {
   return out;
 }
 
-}  // namespace
-
 TEST_F(Wiping, RoutinesOnSecretsLeaveTheStackClean) {
   const TeslaSet& set = tesla_set("ring-tesla-ii");
   const auto seeds = tesla_seeds(9);
@@ -147,4 +145,5 @@ TEST_F(Wiping, SamplersLeaveTheStackClean) {
   });
 }
 
+}  // namespace
 }  // namespace pqaccel::model::test

@@ -2,7 +2,7 @@
 // coefficients a cycle. Every step is one piece of hardware, however often it is called.
 #pragma once
 
-#include "kernels/prng/hash_buffer.hpp"
+#include "kernels/prng/compact_sponge.hpp"
 #include "kernels/sampler/binomial.hpp"
 #include "kernels/scheme/ml_kem/product.hpp"
 

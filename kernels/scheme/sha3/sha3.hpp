@@ -1,7 +1,7 @@
 // SHA-3 and SHAKE over chunks of a message (kernels/interface/sha3_layout.hpp).
 #pragma once
 
-#include "kernels/prng/hash_buffer.hpp"
+#include "kernels/prng/compact_sponge.hpp"
 
 namespace pqaccel {
 namespace kernel {
