@@ -118,7 +118,7 @@ def check_make(words):
     goals = [word for word in words if re.fullmatch(r"[a-z][\w-]*", word)]
     assert set(goals) <= RUN_GOALS | DRY_RUN_GOALS | PLANNED_GOALS, f"no rule for make {goals}"
     assert goals in ([], words[:1]), "give make one goal, first"
-    for variable in re.findall(r"\b(\w+)=", " ".join(words)):
+    for variable in (word.split("=")[0] for word in words if "=" in word):
         assert re.search(rf"(## .*|_variables = .*)\b{variable}\b", makefiles), (
             f"make ignores {variable}"
         )
