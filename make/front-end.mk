@@ -1,4 +1,4 @@
-# AMD's open HLS front end, which the user builds; docs/vitis.md describes it.
+# AMD's open HLS front end, which the user builds; docs/kernels.md describes it.
 .PHONY: front-end
 
 front-end: configure ## Fail on any warning from AMD's open HLS front end: FRONT_END= AP_HEADERS= KERNEL= PLATFORM=

@@ -1,4 +1,4 @@
-# The flows that need AMD Vitis; docs/vitis.md describes them.
+# The flows that need AMD Vitis; docs/card.md describes them.
 TARGET ?= sw_emu
 REPORTS ?= $(BUILD)/vitis
 

@@ -4,9 +4,9 @@
 
 namespace pqaccel::emulator {
 
-// One device's files in the folder that kCardFolderVariable names; docs/driver.md lists them. They
-// hold what a card's kernel driver knows across processes, a log, and faults to inject. With no
-// folder, every request is granted and nothing is written.
+// One device's files in the folder that kCardFolderVariable names; docs/architecture.md lists
+// them. They hold what a card's kernel driver knows across processes, a log, and faults to inject.
+// With no folder, every request is granted and nothing is written.
 class CardFolder {
  public:
   CardFolder(std::string folder, unsigned device);
