@@ -197,4 +197,4 @@ def test_ml_dsa_certificates_in_tls(new, theirs, name):
     assert Path("server.key").stat().st_size < 200  # ours
     for server, client in ((new, theirs), (theirs, new)):
         with server.serving("-cert server.crt -key server.key") as place:
-            assert b"TLSv1.3" in client.page(place, f"-sigalgs {name.replace('-', '').lower()}")
+            assert b"TLSv1.3" in client.page(place, "-tls1_3")
