@@ -8,7 +8,7 @@ namespace kernel {
 
 struct StreamPort {
   static PQ_INLINE Beat read(bool wanted, Stream<Beat>& in, Stream<Beat>& /*out*/) {
-    return wanted ? in.read() : 0;
+    return read_if(wanted, in);
   }
   static PQ_INLINE void write(Beat beat, Stream<Beat>& /*in*/, Stream<Beat>& out) {
     out.write(beat);
