@@ -13,6 +13,7 @@ from pqaccel_dev.platforms import card as card_module
 from pqaccel_dev.platforms import generate
 from pqaccel_dev.platforms.card import PLATFORMS, card_names, load_card, read_card
 from pqaccel_dev.platforms.catalog import CATALOG, RESOURCES, families, read_catalog
+from pqaccel_dev.platforms.choice import named_kernel
 from pqaccel_dev.platforms.placement import USABLE_SHARE, place
 
 U55C = (PLATFORMS / "u55c.toml").read_text()
@@ -163,6 +164,12 @@ def test_a_file_from_windows_reads_the_same(card_from):
 def test_a_bad_card_is_named(card_from, old, new, message):
     with pytest.raises(ValueError, match=message):
         card_from(U55C.replace(old, new, 1))
+
+
+def test_a_design_for_one_modulus_gives_an_image_only_its_width(card_from):
+    card = card_from(U55C + '"comb[a]" = { design = "comba-8" }\n')
+    for kernel in (card.kernel("comba"), named_kernel(load_card(), "comba-8")):
+        assert (kernel.lanes, kernel.own_defines) == (8, {})
 
 
 def test_too_many_units_for_the_ports(card_from):

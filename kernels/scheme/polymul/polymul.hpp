@@ -63,11 +63,19 @@ void spread_operands(Stream<Beat>& in, Stream<Beat>& ring, Stream<Beat>& degree,
   }
 }
 
-template <unsigned Lanes>
+using AnyModulus = RuntimeModulus<2 * kModulusBits + kDegreeBits>;
+
+// Reduces by Q, whatever q a launch gives.
+template <uint32_t Q>
+struct OnlyModulus : FixedModulus<Q, 2 * bit_length(Q) + kDegreeBits> {
+  PQ_INLINE explicit OnlyModulus(uint32_t /*q*/) {}
+};
+
+template <unsigned Lanes, typename Modulus>
 void multiply_operands(Stream<Beat>& ring, Stream<Beat>& a, Stream<Beat>& b, Stream<Beat>& products,
                        uint32_t count) {
   const Beat n_and_q = ring.read();
-  const RuntimeModulus<2 * kModulusBits + kDegreeBits> modulus(high_half(n_and_q));
+  const Modulus modulus(high_half(n_and_q));
   comba_products<layout::kMaxDegree, Lanes>(a, b, products, low_half(n_and_q), modulus, count);
 }
 
@@ -87,7 +95,7 @@ void gather_products(Stream<Beat>& degree, Stream<Beat>& products, Stream<Beat>&
   }
 }
 
-template <unsigned Lanes>
+template <unsigned Lanes, typename Modulus = AnyModulus>
 void comba_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   PQ_HLS(DATAFLOW);
   Stream<Beat, 2> ring("ring");
@@ -97,7 +105,7 @@ void comba_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   Stream<Beat, layout::kMaxDegree / 2> b("b");
   Stream<Beat, 16> products("products");
   PQ_STAGE(spread_operands<Lanes>(in, ring, degree, a, b, count));
-  PQ_STAGE(multiply_operands<Lanes>(ring, a, b, products, count));
+  PQ_STAGE(multiply_operands<Lanes, Modulus>(ring, a, b, products, count));
   PQ_STAGE(gather_products<Lanes>(degree, products, out, count));
   PQ_JOIN();
 }

@@ -89,7 +89,7 @@ def _sized(catalog: Mapping[str, Kernel], overrides: Table) -> dict[str, Kernel]
             design = designs().get(row.get("design", str))
             if design is None or names != [design.kernel.name]:
                 row.fail("`design` must name a design of this one kernel")
-            kernels[design.kernel.name] = design.kernel
+            kernels[design.kernel.name] = design.kernel.for_any_modulus()
         kernels.update({name: kernels[name].sized(row) for name in names})
     return kernels
 

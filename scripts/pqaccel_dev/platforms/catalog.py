@@ -79,8 +79,14 @@ class Kernel:
                 levels=(),
             )
 
+    def for_any_modulus(self) -> "Kernel":
+        """A design may be built for one q. An image may not, since a host can send any."""
+        defines = {name: x for name, x in self.own_defines.items() if name != "PQ_MODULUS"}
+        return replace(self, own_defines=defines)
+
     def runs(self, other: "Kernel", design: str) -> bool:
         """Whether this does that design, whose kernel is `other`, in the same cycles."""
+        other = other.for_any_modulus()
         own = dict(self.own_defines)
         level = own.pop("PQ_LEVEL", None)
         is_same = (self.source, self.lanes, own) == (other.source, other.lanes, other.own_defines)

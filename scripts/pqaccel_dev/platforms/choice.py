@@ -22,7 +22,7 @@ MAX_NAME_LENGTH = 64
 def named_kernel(card: Card, name: str) -> Kernel:
     """By its own name, or by that of a design, which gives that design's width and form."""
     design = designs().get(name.lower())
-    return design.kernel if design else card.kernel(name)
+    return design.kernel.for_any_modulus() if design else card.kernel(name)
 
 
 def _rows_of(text: str) -> Iterator[tuple[str, dict[str, int]]]:
