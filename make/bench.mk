@@ -12,3 +12,4 @@ bench: test-tools configure ## Measure speed beside other libraries: ONLY=PATTER
 
 bench-docs: | venv ## Record the rows of the last `make bench` in the README and docs/performance.md
 	@$(bench_driver) --docs
+	+@$(MAKE) --no-print-directory figures

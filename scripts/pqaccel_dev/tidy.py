@@ -27,8 +27,11 @@ def project_sources() -> set[Path]:
     return {Path(name).resolve() for name in listing.split("\0") if name}
 
 
-def check(unit: str, database: str) -> bool:
-    command = [*CLANG_TIDY, "-p", database, unit]
+def check(entry: dict[str, str], database: str) -> bool:
+    command = [*CLANG_TIDY, "-p", database, entry["file"]]
+    if "-DPQ_VITIS" in entry["command"]:
+        # AMD's integers have copy constructors, but they are wires, and are passed as integers.
+        command.append("--checks=-performance-unnecessary-value-param")
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout, result.stderr, flush=True)
@@ -47,7 +50,7 @@ def main(build: Path) -> int:
         print(f"{source} is in no CMake target, so clang-tidy cannot check it")
     with tempfile.TemporaryDirectory() as database, ThreadPoolExecutor(os.cpu_count()) as pool:
         Path(database, "compile_commands.json").write_text(json.dumps(chosen))
-        clean = list(pool.map(lambda entry: check(entry["file"], database), chosen))
+        clean = list(pool.map(lambda entry: check(entry, database), chosen))
     print(f"clang-tidy: {sum(clean)} of {len(clean)} units are clean")
     return 0 if all(clean) and not unchecked else 1
 

@@ -12,6 +12,7 @@ from pqaccel_dev.platforms.choice import choose_images
 from pqaccel_dev.platforms.placement import place
 from pqaccel_dev.platforms.projection import pcie_limit
 from pqaccel_dev.platforms.rates import workloads
+from pqaccel_dev.rtl.headline import core_rates
 
 U55C = load_card("u55c")
 
@@ -60,6 +61,17 @@ def test_a_design_names_its_kernel_in_its_form():
     narrow = chosen("ML-KEM-768-encaps-k-narrow")[1]["ml_kem_encaps"]
     assert "ml-kem-768-encaps-k-narrow" in workloads(narrow)
     assert narrow.area("lut") < U55C.kernel("ml_kem_encaps").area("lut") / 2
+
+
+def test_the_default_image_outruns_two_cpu_cores_on_each_standard_operation():
+    rates = {
+        name.removesuffix("-fips"): kernel.units * 1e6 * U55C.clock_mhz / cost.cycles
+        for kernel in U55C.image("fips")
+        for name, cost in workloads(kernel).items()
+    }
+    cores = {name: rates[name] / core for name, core in core_rates().items() if "ml-" in name}
+    assert len(cores) == 10
+    assert {name: count for name, count in cores.items() if count < 2} == {}
 
 
 def test_a_file_gives_what_the_same_words_give(tmp_path):

@@ -36,7 +36,7 @@ def test_a_core_is_exported_under_either_tool(tmp_path, monkeypatch, tool):
 @pytest.mark.parametrize("name", CARD.kernels)
 def test_every_core_has_a_data_sheet(name):
     kernel = CARD.kernel(name)
-    sheet = data_sheet(CARD, kernel)
+    sheet = data_sheet(CARD, kernel, BUILD)
     for text in ("`requests`", "## Records", " LUT, ", *workloads(kernel)):
         assert text in sheet
     assert len(sheet.splitlines()) < 80

@@ -1,7 +1,7 @@
 """Records the measurements that still hold, and redraws the docs' table and plot."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from pqaccel.files import write_atomically
@@ -12,12 +12,13 @@ from pqaccel_dev.cycles.results import area_of, projection_of
 from pqaccel_dev.platforms import ROOT
 from pqaccel_dev.platforms.card import load_card
 from pqaccel_dev.rtl import records
+from pqaccel_dev.rtl.headline import headline_table
 from pqaccel_dev.rtl.records import Record
 from pqaccel_dev.rtl.tables import thesis_rows
 from pqaccel_dev.rtl.tools import FlowError
 
 PAGE = ROOT / "docs/hardware-figures.md"
-README = ROOT / "README.md"  # whose table keeps the designs that it lists
+README = ROOT / "README.md"
 PLOT = ROOT / "docs/hardware-figures.svg"
 TABLE = re.compile(r"^\| Design \| Cycles \|.*\n(?:\|.*\n)*", re.MULTILINE)
 
@@ -26,14 +27,14 @@ def valid_records(build: Path) -> dict[str, Record]:
     return {name: x for name, design in designs().items() if (x := records.valid(build, design))}
 
 
-def markdown_table(measured: Mapping[str, Record], names: Iterable[str]) -> str:
+def markdown_table(measured: Mapping[str, Record]) -> str:
     lines = [
         "| Design | Cycles | RTL cycles | LUT | DSP | BRAM36 | Area from | Units |"
         " Projected a second | Bound by | In RTL |",
         "|---|--:|--:|--:|--:|--:|---|--:|--:|---|---|",
     ]
     card, figures = load_card(), recorded()
-    for name in filter(figures.__contains__, names):
+    for name in filter(figures.__contains__, designs()):
         figure, record = figures[name], measured.get(name)
         area, origin = area_of(designs()[name], record)
         projection = projection_of(
@@ -90,8 +91,8 @@ def redrawn(path: Path, measured: Mapping[str, Record]) -> str:
     tables = TABLE.findall(text)
     if len(tables) != 1:
         raise FlowError(f"{path} must have one table that starts with | Design | Cycles |")
-    names = re.findall(r"^\| `(.+?)`", tables[0], re.MULTILINE) if path == README else designs()
-    return text.replace(tables[0], markdown_table(measured, names))
+    table = headline_table(measured) if path == README else markdown_table(measured)
+    return text.replace(tables[0], table)
 
 
 def update(build: Path) -> None:

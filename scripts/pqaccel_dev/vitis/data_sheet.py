@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from itertools import takewhile
+from pathlib import Path
 
 from pqaccel_dev.cycles import figures
 from pqaccel_dev.cycles.designs import Design, designs
@@ -10,6 +11,7 @@ from pqaccel_dev.platforms import ROOT
 from pqaccel_dev.platforms.card import Card
 from pqaccel_dev.platforms.catalog import Kernel
 from pqaccel_dev.platforms.rates import area_of, workloads
+from pqaccel_dev.rtl import records
 
 PORTS = """\
 ## Ports
@@ -38,7 +40,7 @@ def vector_design(kernel: Kernel) -> Design | None:
     return next(found, None)
 
 
-def _records(kernel: Kernel) -> str:
+def _layout(kernel: Kernel) -> str:
     scheme = kernel.source.parent.name.removesuffix("s")
     header = f"kernels/interface/{scheme}_layout.hpp"
     lines = takewhile(lambda line: line.startswith("//"), (ROOT / header).read_text().splitlines())
@@ -49,7 +51,15 @@ def _records(kernel: Kernel) -> str:
     )
 
 
-def _figures(kernel: Kernel) -> str:
+def _area(kernel: Kernel, build: Path) -> str:
+    measured = (records.valid(build, designs()[name]) for name in workloads(kernel))
+    yosys = next((record.area for record in measured if record and record.area), None)
+    origin = "Yosys, on the open compiler Bambu's Verilog, gives" if yosys else "We estimate"
+    area = (yosys or area_of(kernel)).items()
+    return f"## Area\n\n{origin} {', '.join(f'{x:,.0f} {name.upper()}' for name, x in area)}.\n"
+
+
+def _cycles(kernel: Kernel) -> str:
     recorded = figures.recorded()
     rows = "".join(
         f"| `{name}` | {cost.cycles:,.6g} | {recorded[name].latency:,.0f} "
@@ -64,11 +74,10 @@ def _figures(kernel: Kernel) -> str:
         if rows
         else "No cycles are recorded for this width and set. Add a design and run `make cycles`.\n"
     )
-    area = ", ".join(f"{amount:,.0f} {name.upper()}" for name, amount in area_of(kernel).items())
-    return f"## Cycles\n\n{cycles}\n## Area\n\nThe catalog estimates {area}.\n"
+    return f"## Cycles\n\n{cycles}"
 
 
-def data_sheet(card: Card, kernel: Kernel) -> str:
+def data_sheet(card: Card, kernel: Kernel, build: Path) -> str:
     design = vector_design(kernel)
     vectors = (
         f"`stimulus.hex` is a batch of `{design.name}`, and `expected.hex` is the software model's"
@@ -80,5 +89,6 @@ def data_sheet(card: Card, kernel: Kernel) -> str:
         f"# {kernel.top}\n\nThis is pqaccel's `{kernel.name}` at {kernel.lanes} lanes, for"
         f" {card.part} at {card.clock_mhz} MHz. None of the figures here is from Vitis, and nobody"
         " has closed timing on this core; `make report REPORTS=build/ip` reads Vitis's own.\n\n"
-        f"{PORTS}\n{_records(kernel)}\n{_figures(kernel)}\n## Test vectors\n\n{vectors}"
+        f"{PORTS}\n{_layout(kernel)}\n{_cycles(kernel)}\n{_area(kernel, build)}\n"
+        f"## Test vectors\n\n{vectors}"
     )

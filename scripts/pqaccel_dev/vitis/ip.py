@@ -41,7 +41,7 @@ def ip_steps(card: Card, kernel: Kernel, build: Path, tool: str) -> list[Step]:
         f"export_design -format ip_catalog -vendor pqaccel -output {tcl_word(archive)}",
     ]
     export = tcl_command(tool, folder, script)
-    export = replace(export, files={**export.files, "README.md": data_sheet(card, kernel)})
+    export = replace(export, files={**export.files, "README.md": data_sheet(card, kernel, build)})
     steps: list[Step] = []
     if design := vector_design(kernel):
         python: list[str | Path] = ["env", f"PYTHONPATH={ROOT / 'scripts'}", sys.executable]
