@@ -49,4 +49,4 @@ unit=$(sed -nE 's/.*("tid":[0-9]+,).*"name":"ring_tesla_ii_sign.*/\1/p' trace.js
 cycles=$(grep -F "$unit" trace.json | sed -nE 's/.*"cycles":([0-9]+).*/\1/p' |
   awk -v count="$count" '{ sum += $1 } END { printf "%d", sum / count }')
 rate=$("$program" cores | awk '$1 == "ring-tesla-ii-sign-1" { print $NF }')
-echo "Counted $cycles cycles a signature. A U55C full of signers projects to $rate a second."
+echo "Counted $cycles cycles a signature here. On long batches, a U55C projects to $rate a second."

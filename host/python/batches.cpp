@@ -13,7 +13,7 @@ ByteView entry_of(nb::handle column, size_t index) {
 // A list or a tuple of bytes as a tuple, and anything else as None.
 nb::object as_column(nb::handle values) {
   if (!PyList_CheckExact(values.ptr()) && !PyTuple_CheckExact(values.ptr())) return nb::none();
-  const nb::tuple column(values);
+  nb::tuple column(values);
   for (const nb::handle entry : column) {
     if (!PyBytes_Check(entry.ptr())) return nb::none();
   }

@@ -7,13 +7,13 @@ from pathlib import Path
 from pqaccel.files import write_atomically
 from pqaccel_dev.cycles.designs import designs
 from pqaccel_dev.cycles.figures import recorded
-from pqaccel_dev.cycles.report import cycles_text, rate_text
-from pqaccel_dev.cycles.results import area_of, projection_of
+from pqaccel_dev.cycles.results import area_of
 from pqaccel_dev.platforms import ROOT
 from pqaccel_dev.platforms.card import load_card
 from pqaccel_dev.rtl import records
 from pqaccel_dev.rtl.headline import headline_table
 from pqaccel_dev.rtl.records import Record
+from pqaccel_dev.rtl.rows import cells_of, markdown
 from pqaccel_dev.rtl.tables import thesis_rows
 from pqaccel_dev.rtl.tools import FlowError
 
@@ -28,31 +28,9 @@ def valid_records(build: Path) -> dict[str, Record]:
 
 
 def markdown_table(measured: Mapping[str, Record]) -> str:
-    lines = [
-        "| Design | Cycles | RTL cycles | LUT | DSP | BRAM36 | Area from | Units |"
-        " Projected a second | Bound by | In RTL |",
-        "|---|--:|--:|--:|--:|--:|---|--:|--:|---|---|",
-    ]
     card, figures = load_card(), recorded()
-    for name in filter(figures.__contains__, designs()):
-        figure, record = figures[name], measured.get(name)
-        area, origin = area_of(designs()[name], record)
-        projection = projection_of(
-            card, area, origin, figure.cycles_per_item, figure.bytes_in, figure.bytes_out
-        )
-        cells = (
-            f"`{name}`",
-            cycles_text(figure.cycles_per_item),
-            cycles_text(record.cycles_per_item if record else None),
-            *(f"{area[resource]:,.10g}" for resource in ("lut", "dsp", "bram")),
-            origin,
-            str(projection.units),
-            rate_text(projection.per_second),
-            projection.bound,
-            record.note() if record else "",
-        )
-        lines.append(f"| {' | '.join(cells)} |")
-    return "\n".join(lines) + "\n"
+    names = filter(figures.__contains__, designs())
+    return markdown([cells_of(card, x, figures[x], measured.get(x))[0] for x in names])
 
 
 def draw(measured: Mapping[str, Record], path: Path) -> None:

@@ -4,15 +4,15 @@ import json
 from collections.abc import Mapping
 from statistics import median
 
-from pqaccel_dev.cycles.designs import designs
 from pqaccel_dev.cycles.figures import recorded
-from pqaccel_dev.cycles.report import cycles_text, rate_text
-from pqaccel_dev.cycles.results import area_of, projection_of
+from pqaccel_dev.cycles.report import rate_text
 from pqaccel_dev.platforms import ROOT
 from pqaccel_dev.platforms.card import load_card
 from pqaccel_dev.rtl.records import Record
+from pqaccel_dev.rtl.rows import cells_of, markdown
 
 BENCHMARK = ROOT / "bench/recorded.json"
+COLUMNS = ("Design", "Cycles", "RTL cycles", "LUT", "Area from", "Projected a second", "Bound by")
 
 # Each design, and the benchmark's row for the same work in its largest batch.
 CPU_ROWS = {
@@ -43,28 +43,9 @@ def core_rates() -> dict[str, float]:
 
 
 def headline_table(measured: Mapping[str, Record]) -> str:
-    lines = [
-        "| Design | Cycles | RTL cycles | LUT a unit | Area from | Card, projected | Bound by |"
-        " CPU core, measured | Cores |",
-        "|---|--:|--:|--:|---|--:|---|--:|--:|",
-    ]
-    card, figures = load_card(), recorded()
+    card, figures, rows = load_card(), recorded(), []
     for name, core in core_rates().items():
-        figure, record = figures[name], measured.get(name)
-        area, origin = area_of(designs()[name], record)
-        projection = projection_of(
-            card, area, origin, figure.cycles_per_item, figure.bytes_in, figure.bytes_out
-        )
-        cells = (
-            f"`{name}`",
-            cycles_text(figure.cycles_per_item),
-            cycles_text(record.cycles_per_item if record else None),
-            f"{area['lut']:,.0f}",
-            origin,
-            rate_text(projection.per_second),
-            projection.bound,
-            rate_text(core),
-            f"{projection.per_second / core:.0f}",
-        )
-        lines.append(f"| {' | '.join(cells)} |")
-    return "\n".join(lines) + "\n"
+        cells, rate = cells_of(card, name, figures[name], measured.get(name))
+        cpu = {"A CPU core, measured": rate_text(core), "Cores": f"{rate / core:.0f}"}
+        rows.append({heading: cells[heading] for heading in COLUMNS} | cpu)
+    return markdown(rows)
