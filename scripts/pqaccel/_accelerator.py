@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import io
 import os
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, BinaryIO
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,21 +12,19 @@ from pqaccel import _native
 from pqaccel._arguments import (
     BytesLike,
     Distribution,
-    Path,
     byte_string,
     distribution,
     form,
     integer,
     integers,
-    new_path,
     output,
     reals,
     text,
 )
 from pqaccel._engine import Engine
+from pqaccel._files import File, reader, reader_and_writer
 from pqaccel._keys import Key
 
-File = Path | BinaryIO
 _SCALARS = (float, int, type(None))
 
 
@@ -65,7 +61,7 @@ class Accelerator(Engine):
     ) -> bytes:
         """The raw signature of a path or a binary stream of any size, which is never held whole."""
         chosen = form(context, pre_hash, external_mu, deterministic)
-        return self._in_turn(self._session.sign_file, _one(key), _source(source), chosen)
+        return self._in_turn(self._session.sign_file, _one(key), reader(source), chosen)
 
     def verify_file(
         self,
@@ -79,20 +75,20 @@ class Accelerator(Engine):
     ) -> bool:
         """Whether a raw signature is that of a path or a binary stream."""
         given = byte_string("signature", signature), form(context, pre_hash, external_mu, False)
-        return self._in_turn(self._session.verify_file, _one(key), _source(source), *given)
+        return self._in_turn(self._session.verify_file, _one(key), reader(source), *given)
 
     def encrypt_file(
         self, key: Key, source: File, destination: File, *, overwrite: bool = False
     ) -> None:
         """As `pqaccel encrypt`, on paths or binary streams. A path appears whole or not at all."""
-        files = _source(source), _destination(destination, overwrite), bool(overwrite)
+        files = *reader_and_writer(source, destination, overwrite), bool(overwrite)
         self._in_turn(self._session.encrypt_file, _one(key), *files)
 
     def decrypt_file(
         self, key: Key, source: File, destination: File, *, overwrite: bool = False
     ) -> None:
         """A path appears only if all is authentic. A stream gets each chunk once that is."""
-        files = _source(source), _destination(destination, overwrite), bool(overwrite)
+        files = *reader_and_writer(source, destination, overwrite), bool(overwrite)
         self._in_turn(self._session.decrypt_file, _one(key), *files)
 
     def polymul(
@@ -205,36 +201,6 @@ def _one(key: Key) -> _native.Key:
     if not isinstance(key, Key):
         raise TypeError(f"key must be a Key, not {type(key).__name__}; see Key.load")
     return key._handle
-
-
-def _method(name: str, stream: object, method: str) -> Any:
-    if not hasattr(stream, method):
-        kind = type(stream).__name__
-        raise TypeError(f"{name} must be a path or a binary stream such as io.BytesIO, not {kind}")
-    return getattr(stream, method)
-
-
-def _source(source: File) -> bytes | Callable[[int], bytes]:
-    if isinstance(source, str | os.PathLike):
-        os.stat(source)  # noqa: PTH116 - for the usual kinds of OSError
-        return os.fsencode(source)
-    read = _method("source", source, "read")
-    return lambda room: byte_string("what the source gives", read(room))
-
-
-def _destination(destination: File, overwrite: bool) -> bytes | Callable[[bytes], None]:
-    if isinstance(destination, str | os.PathLike):
-        return new_path(destination, overwrite)
-    write = _method("destination", destination, "write")
-
-    def write_all(data: bytes) -> None:
-        while data:
-            written = write(data)
-            if written is None and isinstance(destination, io.RawIOBase):
-                raise BlockingIOError("the destination must be a stream that blocks")
-            data = b"" if written is None else data[written:]
-
-    return write_all
 
 
 def _for_each_sample(

@@ -83,3 +83,14 @@ class Secrets(list[Secret]):
         if isinstance(index, slice):
             return Secrets(super().__getitem__(index))
         return super().__getitem__(index)
+
+    def __add__(self, other: list[Secret]) -> "Secrets":  # type: ignore[override]
+        return Secrets(super().__add__(other))
+
+    def __mul__(self, count: SupportsIndex) -> "Secrets":
+        return Secrets(super().__mul__(count))
+
+    __rmul__ = __mul__
+
+    def copy(self) -> "Secrets":
+        return Secrets(self)
