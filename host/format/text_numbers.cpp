@@ -58,29 +58,48 @@ bool is_numpy_call(std::string_view word) {
          starts_with(word, "np.uint") || starts_with(word, "np.float");
 }
 
+bool is_missing_value(std::string_view word) {
+  const std::string lower = lower_case(word);
+  for (const std::string_view value : {"nan", "nat", "inf", "infinity", "na", "n/a", "n.a.", "nv",
+                                       "none", "null", "nil", "missing", "true", "false"}) {
+    if (lower == value) return true;
+  }
+  return starts_with(word, "NA_");  // R's NA_real_ and its like
+}
+
+// "x500", "l00" and "EUR500" may be spoilt numbers, and so may a 5 after a letter like a dash.
+bool may_hide_number(std::string_view word) {
+  const auto both_digits = [](char first, char second) {
+    return is_digit(first) && is_digit(second);
+  };
+  return std::adjacent_find(word.begin(), word.end(), both_digits) != word.end() ||
+         (category_of_first(word) == "Lm" && is_digit(word.back()));
+}
+
 // Whether a title may start so. "Err:502" and "O.5" are spoilt values, and "=====" underlines.
 bool is_title_word(std::string_view word) {
-  const std::string lower = lower_case(word);
-  for (const std::string_view value : {"nan", "nat", "inf", "infinity", "na", "n/a", "n.a.", "none",
-                                       "null", "nil", "missing", "true", "false"}) {
-    if (lower == value) return false;
-  }
+  if (is_missing_value(word)) return false;
   const size_t digit = word.find_first_of("0123456789");
   if (digit != kNone && digit != 0 && (word[digit - 1] == '.' || word[digit - 1] == ':'))
     return false;
   return category_of_first(word)[0] == 'L' || starts_with(word, "===") || starts_with(word, "----");
 }
 
-// The word after a '#', in any spreadsheet's language: #NV, #N/A, #WERT!, #Num!, #¡REF!, #Н/Д.
-bool is_spreadsheet_error(std::string_view word) {
-  size_t capitals = 0, small = 0;
+// A '#' and the word after it, in any spreadsheet's language: #NV, #N/A, #WERT!, #Num!, #¡REF!,
+// #Н/Д. Letter case matters only to a remark after a number, as in "5 #wow!".
+bool is_spreadsheet_error(std::string_view word, bool starts_cell) {
+  if (word.size() < 2) return false;
+  size_t capitals = 0, small = 0, letters = 0;
   for (size_t i = 0; i < std::min(word.size(), kMaxHeaderRowBytes); ++i) {
     const std::string_view category = category_of_first(word.substr(i));
     capitals += category == "Lu" ? 1 : 0;
     small += category == "Ll" ? 1 : 0;
+    letters += category[0] == 'L' ? 1 : 0;
   }
-  return (capitals > 1 && small == 0) ||
-         (capitals != 0 && (ends_with(word, "!") || ends_with(word, "?")));
+  return (capitals > 1 && small == 0) || (letters == 2 && word.find('/') != kNone) ||
+         is_missing_value(word.substr(1)) ||
+         ((starts_cell ? letters : capitals) != 0 &&
+          (ends_with(word, "!") || ends_with(word, "?")));
 }
 
 // For "-12,345,678", the comma.
@@ -156,14 +175,17 @@ class TextNumbers final : public NumberReader {
     const size_t comment = std::min(row_.find('#'), row_.size());
     const std::string_view cell =
         row_.substr(comment, row_.find_first_of(kEmptyCells, comment) - comment);
-    if (is_spreadsheet_error(cell) ||
+    const std::string_view before = trimmed(row_.substr(0, comment));
+    const bool starts_cell =
+        before.empty() || kEmptyCells.find(before.back()) != kNone || row_[comment - 1] == '\t';
+    if (is_spreadsheet_error(cell, starts_cell) ||
         (depth_ && starts_with(cell, "###") && trimmed(row_) == cell &&
          cell.find_first_not_of('#') == kNone)) {
       refuse(
           excerpt(cell) +
           " is a spreadsheet's error, not a number; if it is a comment, put a space after the #");
     }
-    rest_ = row_ = trimmed(row_.substr(0, comment));
+    rest_ = row_ = before;
     if (!cell.empty() && (row_.empty() || row_ == "\"")) {
       rest_ = {};  // all is comment, which a spreadsheet may have quoted
     } else if ((has_tab_ || !row_.empty()) && row_.find_first_not_of(kEmptyCells) == kNone) {
@@ -254,7 +276,8 @@ class TextNumbers final : public NumberReader {
       numbers += parse_number(word) ? 1 : 0;
       if (row_.size() <= kMaxHeaderRowBytes) names_.push_back(lower_case(word));
     }
-    const bool may_be_row = numbers == words && numbers > (is_label ? 1 : 0);
+    const bool may_be_row =
+        numbers == words && (numbers > (is_label ? 1 : 0) || may_hide_number(first));
     doubt_ = may_be_row ? join(place(), ": ", refusal, kTitleHint) : "";
     empty_row_.clear();
     rest_ = {};

@@ -33,6 +33,16 @@ SPOILT = {
     "5\n#####\n9": 2,
     "5\t\n\t\n9\t": 2,
     "[5, 7, 9": 1,
+    "mu\nx500\n700\n900": 2,
+    "mu\nl00\n700\n900": 2,
+    "NA_real_\n700\n900": 1,
+    "EUR500\n700\n900": 1,
+    "\u30fc500\n700\n900": 1,
+    "\u30fc5\n7\n9": 1,
+    "5\n#n/a\n900": 2,
+    "#n/a\n700\n900": 1,
+    "5,#ref!,900": 1,
+    "5\n#\u540d\u524d?\n900": 2,
 }
 
 
@@ -52,6 +62,9 @@ def test_the_documented_forms_give_the_plain_files_samples(pqaccel):
         "array([-500.,   70., 9000.], dtype=float32)",
         "[np.float64(-500.0), np.float64(70.0), np.float64(9000.0)]",
         "-500\t70\t9000",
+        "Run 12\n-500\n#comment\n70 #wow!\n#7\n9000",
+        "#runs/first.txt\nML-KEM-768 centres\n-500\n70\n9000",
+        "Report\nn: 512\n-500\n70\n9000",
     ]:
         assert pqaccel(*CENTERS, "-", stdin=text.encode()).stdout == plain, text
 
