@@ -1,6 +1,7 @@
 #include "host/api/state.hpp"
 #include "host/base/spelling.hpp"
 #include "host/base/text.hpp"
+#include "host/io/output_kind.hpp"
 #include "host/run/cpu_backend.hpp"
 #include "host/scheme/key_file.hpp"
 
@@ -83,6 +84,7 @@ SecretBytes Key::serialize_wiped(const std::optional<SecretBytes>& passphrase) c
 
 void Key::save(const std::filesystem::path& path, bool overwrite,
                const std::optional<SecretBytes>& passphrase) const {
+  if (is_secret()) refuse_key_on_terminal("." / path);  // here "-" is a file's name
   const SecretBytes file = serialize_wiped(passphrase);
   write_to({path, overwrite}, is_secret(), [&](const Writer& write) { write(file); });
 }

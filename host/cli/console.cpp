@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "host/io/output.hpp"
+#include "host/io/output_kind.hpp"
 
 namespace pqaccel::cli {
 namespace {
@@ -44,9 +45,7 @@ bool reads_terminal(const std::string& path) {
   return (path == "-" || path == "/dev/stdin") && isatty(STDIN_FILENO) != 0;
 }
 
-bool writes_terminal(const std::string& path) {
-  return is_standard_output(path) && isatty(STDOUT_FILENO) != 0;
-}
+bool writes_terminal(const std::string& path) { return is_terminal(path); }
 
 void draw_status_line(const std::string& line) {
   const std::lock_guard lock(console_mutex);

@@ -4,6 +4,7 @@
 #include "host/cli/command.hpp"
 #include "host/cli/keys.hpp"
 #include "host/io/output.hpp"
+#include "host/io/output_kind.hpp"
 
 namespace pqaccel::cli {
 namespace {
@@ -23,9 +24,7 @@ class Convert final : public Command {
     const SchemeInfo& scheme = scheme_info(scheme_);
     const Key old_key = KeyOptions().read(key_, Field::kSecretKey), key = old_key.convert(scheme_);
     const bool secret = key.is_secret();
-    if (secret && writes_terminal(output_)) {
-      throw InputError("this is a secret key; send it to a file or a pipe, not a terminal");
-    }
+    if (secret) refuse_key_on_terminal(output_);
     Output output(output_, settings.force,
                   secret ? Output::Access::kOwnerOnly : Output::Access::kPublic);
     output.write(key.serialize_wiped());

@@ -6,6 +6,7 @@
 #include "host/cli/passphrase.hpp"
 #include "host/cli/table.hpp"
 #include "host/io/output.hpp"
+#include "host/io/output_kind.hpp"
 
 namespace pqaccel::cli {
 namespace {
@@ -31,11 +32,14 @@ class Keygen final : public Command {
     if (last.empty() || last == "." || last == "..") {
       throw InputError("give -o NAME, for NAME.pub and NAME.key");
     }
-    if (name == "-" && writes_terminal(name)) {
-      throw InputError("a secret key is not for a terminal; give -o NAME, or send it to a pipe");
+    if (name != "-" && is_stream(name)) {
+      throw InputError(join(printable(name),
+                            " is a device, a pipe or a descriptor, not a name for two files; use "
+                            "-o - to send both keys to standard output"));
     }
     if (passphrase_file_) FileLedger::add_input(*passphrase_file_);
     const auto path = [&](const char* ending) { return name == "-" ? name : name + ending; };
+    refuse_key_on_terminal(path(".key"));
     for (const char* ending : {".key", ".pub"}) {
       Output::check(path(ending), settings.force);
     }

@@ -206,6 +206,20 @@ class Sign final : public FilesCommand {
   }
 };
 
+// Empty if the length is the scheme's.
+std::string length_fault(const SchemeInfo& scheme, ByteView signature) {
+  if (signature.size() == scheme.output_bytes) return {};
+  const std::string_view text = signature.text();
+  const bool is_text = !text.empty() && std::all_of(text.begin(), text.end(), [](char byte) {
+    return (byte >= ' ' && byte <= '~') || byte == '\n' || byte == '\r' || byte == '\t';
+  });
+  return join(
+      "it has ", grouped(signature.size()), " bytes, but one of ", scheme.name, " has ",
+      grouped(scheme.output_bytes),
+      is_text ? "; it looks like text, so it may be cut short or in an encoding such as base64url"
+              : "");
+}
+
 class Verify final : public FilesCommand {
  public:
   Verify() : FilesCommand(Op::kVerify, "valid") {}
@@ -232,11 +246,20 @@ class Verify final : public FilesCommand {
                            input.name()));
   }
 
-  Cell finish(const SchemeInfo& /*scheme*/, const Item& item) override {
-    if (!item.valid) note(Exit::kNegative);
+  Cell finish(const SchemeInfo& scheme, const Item& item) override {
+    std::string verdict = printable(file_of(item)), fault;
+    if (item.valid) {
+      verdict += ": OK";
+    } else {
+      note(Exit::kNegative);
+      fault = length_fault(scheme, item[Field::kSignature]);
+      verdict += join(": BAD signature (",
+                      fault.empty() ? "changed, or signed with another key" : fault, ")");
+    }
     if (!settings_->json) {
-      print(printable(file_of(item)) +
-            (item.valid ? ": OK\n" : ": BAD signature (changed, or signed with another key)\n"));
+      print(verdict + "\n");
+    } else if (!fault.empty()) {
+      tell(verdict);
     }
     return Cell::boolean(item.valid);
   }

@@ -13,6 +13,7 @@
 #include "host/base/interrupt.hpp"
 #include "host/base/spelling.hpp"
 #include "host/base/text.hpp"
+#include "host/io/output_kind.hpp"
 #include "host/io/permissions.hpp"
 #include "pqaccel/error.hpp"
 
@@ -50,11 +51,6 @@ int descriptor_named(const std::string& name) {
   return -1;
 }
 
-bool is_stream(const std::string& path) {
-  std::error_code missing;
-  return descriptor_named(path) >= 0 || std::filesystem::is_other(path, missing);
-}
-
 // A pipe, a terminal and some file systems' folders have nothing to sync.
 bool sync_to_disk(int descriptor) {
   return fsync(descriptor) == 0 || errno == EINVAL || errno == EROFS;
@@ -66,6 +62,24 @@ InputError already_exists(const std::string& name) {
 }
 
 }  // namespace
+
+bool is_stream(const std::string& path) {
+  std::error_code missing;
+  return descriptor_named(path) >= 0 || std::filesystem::is_other(path, missing);
+}
+
+bool is_terminal(const std::string& path) {
+  if (const int named = descriptor_named(path); named >= 0) return isatty(named) != 0;
+  std::error_code missing;
+  if (!std::filesystem::is_character_file(path, missing)) return false;
+  const Descriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK));
+  return device && isatty(device.get()) != 0;
+}
+
+void refuse_key_on_terminal(const std::string& path) {
+  if (!is_terminal(path)) return;
+  throw InputError("a secret key is not for a terminal; send it to a file or a pipe");
+}
 
 bool is_standard_output(const std::string& path) { return descriptor_named(path) == STDOUT_FILENO; }
 
