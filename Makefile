@@ -61,7 +61,7 @@ test: test-tools configure ## Build and run the tests: OPENSSL=
 	$(PYTHON) -m pytest -q -n $(JOBS)
 
 test-install: test-tools configure ## Try make install, a wheel and a git URL outside the checkout
-	$(PYTHON) -m pytest -q -m install
+	$(PYTHON) -m pytest -q -m install scripts/tests/test_install.py
 
 test-slow: test-tools configure ## Run the exhaustive tests
 	@$(call build_in,$(BUILD)) tests

@@ -84,7 +84,9 @@ model::Convolution gaussian_table(double sigma, unsigned bits) {
     for (const uint32_t weight : weights) split.insert(split.end(), {weight, weight * k});
     weights = split;
   }
-  return {bits, weights, half_table(*variance, bits)};
+  model::Convolution table{bits, weights, half_table(*variance, bits)};
+  mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);  // or it leaks when the caller's thread ends
+  return table;
 }
 
 }  // namespace pqaccel

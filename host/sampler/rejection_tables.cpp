@@ -61,6 +61,7 @@ layout::BernoulliTable bernoulli_table(uint32_t k, int32_t center) {
       table.coins[row][digit] = mpfr_get_ui(coin, MPFR_RNDN);
     }
   }
+  mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);  // or it leaks when the caller's thread ends
   return table;
 }
 
@@ -75,6 +76,7 @@ layout::ZigguratTable ziggurat_table(double sigma, int32_t center) {
     (stack_rectangles(sigma, area, table) ? enough : too_small) = area;
   }
   stack_rectangles(sigma, enough, table);
+  mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
   return table;
 }
 

@@ -76,6 +76,9 @@ TEST(Fork, NoTwoProcessesOrCallsShareSamplesThatWereDrawnAhead) {
 }
 
 TEST(Fork, AChildWorksThoughAnotherThreadWasInACall) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "ASan's allocator does not release its locks in a child";
+#endif
   Accelerator accelerator = seeded_cpu();
   std::atomic<bool> done{false};
   std::thread busy([&] {

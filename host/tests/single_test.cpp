@@ -106,6 +106,9 @@ size_t stack_used_by(void (*work)()) {
 }
 
 TEST(Single, LeavesHalfOfASmallStackToItsCaller) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "ASan pads every stack frame";
+#endif
   const size_t used = stack_used_by([] {
     const KeyPair kem = single::keygen("ml-kem-1024"), dsa = single::keygen("ml-dsa-87");
     const Key expanded = Key::from_raw("ml-kem-1024", kem.secret_key.expanded(), true);
