@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from program import BUILD
@@ -16,7 +17,7 @@ from pqaccel_dev.cycles.results import result_of
 from pqaccel_dev.platforms import ROOT
 from pqaccel_dev.platforms.card import load_card
 from pqaccel_dev.rtl import figures, records, tables
-from pqaccel_dev.rtl.__main__ import main
+from pqaccel_dev.rtl.__main__ import main, measure_all
 from pqaccel_dev.rtl.area import area_of
 from pqaccel_dev.rtl.bambu import Function
 from pqaccel_dev.rtl.graph import Call, Leaf, stages_called
@@ -262,6 +263,15 @@ def test_tables_give_each_figures_origin(measure, tmp_path):
     assert [products["comba-4"][x] for x in columns] == ["timed C simulation", "estimate", "229376"]
     assert float(products["comba-8"]["cycles_per_item"]) == 77
     assert float(products["comba-4"]["cycles_per_item"]) == recorded()["comba-4"].cycles_per_item
+
+
+@pytest.mark.parametrize(("timed", "status"), [(104, 0), (106, 1)])
+def test_a_run_is_kept_only_if_the_two_simulations_agree(tmp_path, timed, status):
+    record = records.Record("sha3", "", "", 100, timed, None, [], [])
+    flow = SimpleNamespace(build=tmp_path, depths={}, measure=lambda _: record)
+    (tmp_path / "rtl").mkdir()
+    assert measure_all(flow, [SHA3]) == status
+    assert ("sha3" in records.read(records.latest_path(tmp_path))) == (status == 0)
 
 
 def test_a_damaged_record_is_refused(measure):

@@ -32,11 +32,11 @@ def measure_all(flow: Flow, chosen: Sequence[Design]) -> int:
     for design in chosen:
         try:
             record = flow.measure(design)
-            if not flow.depths:
-                records.write(path, (records.read(path) | {design.name: record}).values())
             print(summary(record), flush=True)
             if abs(record.disagreement or 0) > records.AGREEMENT:
                 raise FlowError(f"the two simulations differ by over {records.AGREEMENT:.0%}")
+            if not flow.depths:
+                records.write(path, (records.read(path) | {design.name: record}).values())
         except ValueError as error:
             status = 1
             print(f"error: {design.name}: {error}", file=sys.stderr)
