@@ -22,7 +22,7 @@ def chosen(kernels, image="", card=U55C):
     return name, {kernel.name: kernel for kernel in members}
 
 
-@pytest.mark.parametrize("card", map(load_card, card_names()), ids=card_names())
+@pytest.mark.parametrize("card", [*map(load_card, card_names())], ids=card_names())
 def test_a_signer_fills_the_card_and_not_one_unit_more_fits(card):
     name, kernels = chosen("ml_dsa_sign", card=card)
     assert (name, list(kernels)) == ("ml_dsa_sign", ["sha3", "ml_dsa_sign"])
@@ -80,7 +80,7 @@ def test_a_file_gives_what_the_same_words_give(tmp_path):
     assert chosen("", str(path)) == chosen("comba:units=2:lanes=8 cdt", "mine")
 
 
-@pytest.mark.parametrize("path", choice.IMAGES.glob("*.toml"), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(choice.IMAGES.glob("*.toml")), ids=lambda path: path.stem)
 def test_a_shipped_file_answers_to_its_name(path):
     assert chosen("", path.stem.upper()) == chosen("", str(path))
 
