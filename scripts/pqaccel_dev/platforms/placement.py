@@ -1,6 +1,7 @@
 """Gives each compute unit of an image an SLR and a bank, or says why the image cannot fit."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from pqaccel_dev.platforms.card import Card
@@ -8,6 +9,8 @@ from pqaccel_dev.platforms.catalog import RESOURCES, Kernel
 
 # Routing and timing rarely close in an SLR that is fuller than this.
 USABLE_SHARE = 0.7
+# Trying every placement takes time exponential in the units.
+MOST_UNITS_SEARCHED = 9
 
 
 @dataclass(frozen=True)
@@ -65,13 +68,36 @@ def _choose_slrs(card: Card, image: str, kernels: Sequence[Kernel], packs: bool)
     return chosen
 
 
+def _search_slrs(card: Card, kernels: Sequence[Kernel], chosen: list[int]) -> list[int] | None:
+    """The first way to place the units after those `chosen`, on a card with HBM."""
+    if len(chosen) == len(kernels):
+        return chosen
+    for slr in range(len(card.slrs)):
+        tried = [*chosen, slr]
+        held = [kernels[index] for index, at in enumerate(tried) if at == slr]
+        if _fullness(card, slr, held) <= USABLE_SHARE and (
+            found := _search_slrs(card, kernels, tried)
+        ):
+            return found
+    return None
+
+
+def _slrs_of(card: Card, image: str, kernels: Sequence[Kernel]) -> list[int]:
+    with suppress(ValueError):
+        return _choose_slrs(card, image, kernels, packs=False)
+    try:
+        return _choose_slrs(card, image, kernels, packs=True)
+    except ValueError:
+        few = len(kernels) <= min(MOST_UNITS_SEARCHED, card.memory.ports)
+        if few and card.memory.kind == "HBM" and (found := _search_slrs(card, kernels, [])):
+            return found
+        raise
+
+
 def place(card: Card, image: str, kernels: Sequence[Kernel]) -> list[Unit]:
     """On HBM the units take the banks in turn; on DDR each takes its SLR's bank."""
     named = [(k, f"{k.top}_{i + 1}") for k in kernels for i in range(k.units)]
-    try:
-        slrs = _choose_slrs(card, image, [kernel for kernel, _ in named], packs=False)
-    except ValueError:
-        slrs = _choose_slrs(card, image, [kernel for kernel, _ in named], packs=True)
+    slrs = _slrs_of(card, image, [kernel for kernel, _ in named])
     return [
         Unit(kernel, name, slr, slr if card.memory.kind == "DDR" else index % card.memory.banks)
         for index, ((kernel, name), slr) in enumerate(zip(named, slrs, strict=True))
