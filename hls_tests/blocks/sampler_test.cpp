@@ -18,7 +18,7 @@ TEST(Cdt, StepsUpJustPastEveryEntry) {
   for (const TeslaSet* set : tesla_sets()) {
     const layout::TeslaKeygenShared shared = set->keygen_shared();
     Cdt<10> cdt;
-    for (unsigned i = 0; i < Cdt<10>::kEntries; ++i) cdt.store(i, shared.cdt[i]);
+    for (unsigned i = 0; i < Cdt<10>::kEntries; ++i) cdt.store_if(true, i, shared.cdt[i]);
     EXPECT_EQ(cdt.magnitude(0), 0U);
     EXPECT_EQ(cdt.magnitude(~uint64_t{0}), set->cdt_entries);
     for (unsigned i = 0; i < set->cdt_entries; ++i) {

@@ -137,7 +137,14 @@ TEST(Audit, CatchesTwoWritesToAStreamInACycle) {
 TEST(Audit, CatchesWorkThatNoLoopPaysFor) {
   KeccakState state;
   state.fill(0);
-  EXPECT_EQ(faults_of([&] { keccak_permute(state); }), "");
+  EXPECT_EQ(faults_of([&] {
+              PQ_LOOP(rounds)
+              for (unsigned i = 0; i != kKeccakRounds; ++i) {
+                PQ_PIPELINE;
+                keccak_round(state, 1);
+              }
+            }),
+            "");
   EXPECT_EQ(faults_of([&] { keccak_round(state, 1); }), "a Keccak round that no loop pays for");
   EXPECT_EQ(faults_of([] {
               Uint<16> power = 3;

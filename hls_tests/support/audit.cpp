@@ -325,6 +325,10 @@ unsigned declare_memory(unsigned banks, unsigned depth, unsigned bits) {
 void release_memory(unsigned memory) {
   const std::unique_ptr<bench::Memory> gone = std::move(current.memories[memory]);
   current.live_bits[gone->depth > bench::kMostShallowWords] -= gone->cells.size() * gone->bits;
+  if (!current.state().children.empty()) {
+    const auto banks = static_cast<unsigned>(gone->banks.size());
+    current.record.lent_rams.push_back({banks, gone->depth, gone->bits, gone->user});
+  }
 }
 
 void read_memory(unsigned memory, unsigned bank, unsigned address) {

@@ -57,9 +57,16 @@ struct FifoRecord {
   uint64_t empty_cycles = 0;  // for which the reader waited
 };
 
+// A RAM that a stage declares for stages of its own to use.
+struct LentRam {
+  unsigned banks, depth, bits;
+  unsigned user;  // the last stage that used it
+};
+
 struct AuditRecord {
   std::deque<StageRecord> stages{1};  // the first is the caller of the outermost region
   std::vector<FifoRecord> fifos;
+  std::vector<LentRam> lent_rams;
   uint64_t shallow_ram_bits = 0;  // in banks of up to 64 words, which are made of LUTs
   uint64_t deep_ram_bits = 0;
   uint64_t timing = 0;  // a digest of the cycle of every access to a stream

@@ -67,6 +67,11 @@ std::string json_of(const FifoRecord& fifo) {
                      fifo.reader, fifo.words, fifo.full_cycles, fifo.empty_cycles);
 }
 
+std::string json_of(const LentRam& ram) {
+  return fmt::format(R"({{"banks":{},"depth":{},"bits":{},"user":{}}})", ram.banks, ram.depth,
+                     ram.bits, ram.user);
+}
+
 size_t digest_of(const Aligned& bytes) {
   return std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
@@ -113,14 +118,15 @@ void count_cycles(std::deque<std::string> words) {
   fmt::print(
       R"({{"cycles":{},"items":{},"bytes_in":{},"bytes_out":{},"input_digest":{},)"
       R"("matches_model":{},"timing":{},"shallow_ram_bits":{},"deep_ram_bits":{},"faults":{},"stages":{},)"
-      R"("fifos":{}}})"
+      R"("fifos":{},"lent_rams":{}}})"
       "\n",
       launched.cycles, design->items(count, launched.records),
       batch.shared.size() + batch.in.size(), launched.records.size(),
       digest_of(batch.shared) ^ digest_of(batch.in), launched.records == batch.expected(),
       record.timing, record.shallow_ram_bits, record.deep_ram_bits,
       json_list(record.faults, [](const auto& text) { return '"' + text + '"'; }),
-      json_list(record.stages, element_json), json_list(record.fifos, element_json));
+      json_list(record.stages, element_json), json_list(record.fifos, element_json),
+      json_list(record.lent_rams, element_json));
 }
 
 }  // namespace

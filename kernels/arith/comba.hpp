@@ -129,8 +129,8 @@ class Comba {
     }
   }
 
-  DealtBanks<Residue, Lanes, Rows * MaxN / Lanes, Comba, 0> a_;
-  DealtBanks<Residue, kWidth, MaxN / kWidth, Comba, 1> b_;
+  TwoPortBanks<Residue, Lanes, Rows * MaxN / Lanes, Comba, 0> a_;
+  TwoPortBanks<Residue, kWidth, MaxN / kWidth, Comba, 1> b_;
 };
 
 // Multiplies `count` pairs of polynomials, which arrive two coefficients to a beat and leave one.

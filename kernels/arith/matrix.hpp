@@ -36,7 +36,7 @@ class MatrixMultiplier {
       PQ_PIPELINE;
       const Beat word = resized<MatrixBits>(in.read()).packed;
       PQ_UNROLLED for (unsigned bank = 0; bank < kHeight; ++bank) {
-        if (bank == row % kHeight) matrix_.store(bank, quad * kLines + row / kHeight, word);
+        matrix_.store_if(bank == row % kHeight, bank, quad * kLines + row / kHeight, word);
       }
       const bool ends_row = quad + 1 == kRowQuads;
       row += ends_row ? 1 : 0;
@@ -105,8 +105,8 @@ class MatrixMultiplier {
     return sums;
   }
 
-  Banks<Uint<4 * MatrixBits>, kHeight, kLines * kRowQuads, MatrixMultiplier, 0> matrix_;
-  DealtBanks<Uint<4 * VectorBits>, kVectorBanks, Rows / 4 / kVectorBanks, MatrixMultiplier, 1>
+  TwoPortBanks<Uint<4 * MatrixBits>, kHeight, kLines * kRowQuads, MatrixMultiplier, 0> matrix_;
+  TwoPortBanks<Uint<4 * VectorBits>, kVectorBanks, Rows / 4 / kVectorBanks, MatrixMultiplier, 1>
       vector_;
 };
 

@@ -19,17 +19,21 @@ class Commutator {
  public:
   PQ_INLINE void step(unsigned tick, Registers<uint32_t, 2 * Half>& row) {
     const bool crossed = (tick & Distance) != 0;
+    Registers<uint32_t, Half> held;
+    PQ_UNROLLED for (unsigned lane = 0; lane < Half; ++lane) held[lane] = row[Half + lane];
+    upper_.shift(tick, held);
     PQ_UNROLLED for (unsigned lane = 0; lane < Half; ++lane) {
-      const uint32_t lower = row[lane];
-      const uint32_t upper = upper_.shift(lane, tick, row[Half + lane]);
-      row[lane] = lower_.shift(lane, tick, crossed ? upper : lower);
+      const uint32_t lower = row[lane], upper = held[lane];
+      held[lane] = crossed ? upper : lower;
       row[Half + lane] = crossed ? lower : upper;
     }
+    lower_.shift(tick, held);
+    PQ_UNROLLED for (unsigned lane = 0; lane < Half; ++lane) row[lane] = held[lane];
   }
 
  private:
-  DelayLines<Uint<Bits>, Half, Distance, Commutator, 0> upper_;
-  DelayLines<Uint<Bits>, Half, Distance, Commutator, 1> lower_;
+  DelayLines<Bits, Half, Distance, Commutator, 0> upper_;
+  DelayLines<Bits, Half, Distance, Commutator, 1> lower_;
 };
 
 template <int Bits, unsigned Half, typename Owner, unsigned Id>
@@ -163,7 +167,7 @@ void transform_rows(Stream<Beat>& runs, Stream<Row<Ring::kBits, Lanes>>& in,
 
 // All the runs of a launch that has only one, which may be empty.
 PQ_INLINE void write_only_run(Stream<Beat>& runs, uint32_t polynomials) {
-  if (polynomials != 0) runs.write(polynomials);
+  write_if(polynomials != 0, runs, polynomials);
   runs.write(0);
 }
 

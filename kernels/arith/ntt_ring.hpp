@@ -131,7 +131,7 @@ class RuntimeNttRing : public RuntimeMontgomery {
       PQ_PIPELINE;
       const uint32_t factor = factors.read(setup);
       PQ_UNROLLED for (unsigned layer = 0; layer < kLayers; ++layer) {
-        if (entry >> layer == 1) twiddles_.store(layer, entry - (1U << layer), factor);
+        twiddles_.store_if(entry >> layer == 1, layer, entry - (1U << layer), factor);
       }
     }
   }
@@ -146,7 +146,7 @@ class RuntimeNttRing : public RuntimeMontgomery {
 
  private:
   unsigned n_ = MaxN;
-  Banks<Uint<kBits>, kLayers, MaxN / 2, RuntimeNttRing> twiddles_;
+  TwoPortBanks<Uint<kBits>, kLayers, MaxN / 2, RuntimeNttRing> twiddles_;
 };
 
 }  // namespace kernel

@@ -138,72 +138,148 @@ class Ram {
   Banks<T, 1, Depth, Ram> bank_;
 };
 
-// Banks that are loaded in turn, a few each cycle. A conditional store halves the rate of Bambu's
-// loop, so there a bank that is not being loaded stores to a spare word.
+// Banks that each serve a read and a write in every cycle. A word that is read soon after it is
+// written, or written in the iteration that reads it, must not be used, unless the write's address
+// comes through once_known.
+#ifdef __BAMBU__
+// Bambu's own RAMs have one port. So 64 bits of a bank are two array ports of the stage, which
+// `make rtl` finds by this name and joins to an rtl/ram.v. That ignores an address with bit 15 set.
+template <unsigned Bits, unsigned Depth, typename Owner, unsigned Id>
+struct RamPorts {
+  static uint64_t* reads;
+  static uint64_t* writes;
+};
+
+template <unsigned Bits, unsigned Depth, typename Owner, unsigned Id>
+uint64_t* RamPorts<Bits, Depth, Owner, Id>::reads;
+template <unsigned Bits, unsigned Depth, typename Owner, unsigned Id>
+uint64_t* RamPorts<Bits, Depth, Owner, Id>::writes;
+
 template <typename T, unsigned Count, unsigned Depth, typename Owner, unsigned Id = 0>
-class DealtBanks {
+class TwoPortBanks {
+ public:
+  PQ_INLINE T at(unsigned bank, unsigned address) const {
+    return bank == Count - 1 ? last_.at(0, address) : others_.at(bank, address);
+  }
+
+  PQ_INLINE void store_if(bool enabled, unsigned bank, unsigned address, T value) {
+    if (bank == Count - 1) return last_.store_if(enabled, 0, address, value);
+    others_.store_if(enabled, bank, address, value);
+  }
+
+ private:
+  TwoPortBanks<T, Count - 1, Depth, TwoPortBanks, 0> others_;
+  TwoPortBanks<T, 1, Depth, TwoPortBanks, 1> last_;
+};
+
+template <typename T, unsigned Depth, typename Owner, unsigned Id>
+class TwoPortBanks<T, 1, Depth, Owner, Id> {
+ public:
+  PQ_INLINE T at(unsigned /*bank*/, unsigned address) const {
+    const uint64_t words[2] = {Low::reads[address] & low_mask(kLowBits),
+                               kBits > 64 ? High::reads[address] & low_mask(kBits - kLowBits) : 0};
+    T value;
+    __builtin_memcpy(&value, words, sizeof value);
+    return value;
+  }
+
+  PQ_INLINE void store_if(bool enabled, unsigned /*bank*/, unsigned address, T value) {
+    const unsigned at = (address & 0x7fff) | unsigned{!enabled} << 15;
+    uint64_t words[2] = {};
+    __builtin_memcpy(words, &value, sizeof value);
+    Low::writes[at] = words[0];
+    if (kBits > 64) High::writes[at] = words[1];
+  }
+
+ private:
+  static constexpr unsigned kBits = WidthOf<T>::kBits, kLowBits = smaller(kBits, 64);
+  static_assert(Depth <= 1U << 15, "see RamPorts");
+  using Low = RamPorts<kLowBits, Depth, TwoPortBanks, 0>;
+  using High = RamPorts<kBits - kLowBits, Depth, TwoPortBanks, 1>;
+};
+#else
+template <typename T, unsigned Count, unsigned Depth, typename Owner, unsigned Id = 0>
+class TwoPortBanks {
  public:
   PQ_INLINE const T at(unsigned bank, unsigned address) const { return banks_.at(bank, address); }
 
   PQ_INLINE void store_if(bool enabled, unsigned bank, unsigned address, T value) {
-    if (enabled || kSpare != 0) banks_.store(bank, enabled ? address : Depth, value);
+    if (enabled) banks_.store(bank, address, value);
   }
 
  private:
-#ifdef __BAMBU__
-  static constexpr unsigned kSpare = Count > 2 ? 1 : 0;
-#else
-  static constexpr unsigned kSpare = 0;
+  Banks<T, Count, Depth, Owner, Id> banks_;
+};
 #endif
-  Banks<T, Count, Depth + kSpare, Owner, Id> banks_;
+
+// One such RAM.
+template <typename T, unsigned Depth, typename Owner, unsigned Id = 0>
+class TwoPortRam {
+ public:
+  PQ_INLINE const T operator[](unsigned address) const { return bank_.at(0, address); }
+  PQ_INLINE void store(unsigned address, T value) { store_if(true, address, value); }
+  PQ_INLINE void store_if(bool enabled, unsigned address, T value) {
+    bank_.store_if(enabled, 0, address, value);
+  }
+
+ private:
+  TwoPortBanks<T, 1, Depth, TwoPortRam> bank_;
 };
 
-// `Lanes` values, each given back `Delay` ticks later. Nothing here feeds back, so unlike a RAM it
-// may be shorter than its loop's pipeline.
-template <typename T, unsigned Lanes, unsigned Delay, typename Owner, unsigned Id>
+// `Lanes` values of up to 32 `Bits`, each given back `Delay` ticks later. Nothing here feeds back,
+// so unlike a RAM it may be shorter than its loop's pipeline.
+template <unsigned Bits, unsigned Lanes, unsigned Delay, typename Owner, unsigned Id>
 class DelayLines {
  public:
-#ifdef __BAMBU__
-  PQ_INLINE DelayLines() {
-    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) lines_[lane] = 0;
-  }
+  using Values = Registers<uint32_t, Lanes>;
 
-  // Bambu holds a RAM's load and store within one II, and miscompiles a chain of registers, so a
-  // line is one wide integer. The select is never taken while -1024 <= tick < 2^31 - 1024: it only
-  // keeps the line from being read before its input is ready.
-  PQ_INLINE T shift(unsigned lane, unsigned tick, T value) {
-    const uint32_t newest = value;
-    const uint32_t oldest = T(static_cast<uint32_t>(lines_[lane] >> (kBits * (Delay - 1))));
-    lines_[lane] = lines_[lane] << kBits | newest;
-    return (tick + 1024) >> 31 ? newest : oldest;
+#ifdef __BAMBU__
+  // Bambu miscompiles a chain of registers, so this is a RAM that is read as it is written.
+  PQ_INLINE void shift(unsigned tick, Values& values) {
+    PQ_UNROLLED for (unsigned bank = 0; bank < Lanes / kTogether; ++bank) {
+      uint64_t word = 0;
+      PQ_UNROLLED for (unsigned i = 0; i < kTogether; ++i) {
+        word |= (values[bank * kTogether + i] & low_mask(Bits)) << (Bits * i);
+      }
+      const unsigned now = once_known(word ^ word >> (Bits * kTogether / 2), tick);
+      lines_.store_if(true, bank, now % kWords, word);
+      word = lines_.at(bank, (now - Delay) % kWords);
+      PQ_UNROLLED for (unsigned i = 0; i < kTogether; ++i) {
+        values[bank * kTogether + i] = word >> (Bits * i) & low_mask(Bits);
+      }
+    }
   }
 
  private:
-  static constexpr unsigned kBits = WidthOf<T>::kBits;
-  static_assert(kBits <= 32, "a line carries at most 32 bits a tick");
-  unsigned _BitInt(divide_up(kBits* Delay, 64) * 64) lines_[Lanes];
+  static_assert(is_power_of_two(Delay), "the tick wraps");
+  static constexpr unsigned kWords = 2 * larger(Delay, 2), kTogether = 2 - Lanes % 2;
+  TwoPortBanks<Uint<Bits * kTogether>, Lanes / kTogether, kWords, DelayLines> lines_;
 #elif defined(__SYNTHESIS__)
   PQ_INLINE DelayLines() { PQ_HLS(ARRAY_PARTITION variable = cells_ complete dim = 0); }
 
   // Vitis makes a shift register of this. It might take a RAM's one address for a recurrence.
-  PQ_INLINE T shift(unsigned lane, unsigned /*tick*/, T value) {
-    const T oldest = cells_[Delay - 1][lane];
-    PQ_UNROLLED for (unsigned i = Delay - 1; i > 0; --i) cells_[i][lane] = cells_[i - 1][lane];
-    cells_[0][lane] = value;
-    return oldest;
+  PQ_INLINE void shift(unsigned /*tick*/, Values& values) {
+    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
+      const uint32_t oldest = cells_[Delay - 1][lane];
+      PQ_UNROLLED for (unsigned i = Delay - 1; i > 0; --i) cells_[i][lane] = cells_[i - 1][lane];
+      cells_[0][lane] = values[lane];
+      values[lane] = oldest;
+    }
   }
 
  private:
-  T cells_[Delay][Lanes];
+  Uint<Bits> cells_[Delay][Lanes];
 #else
-  PQ_INLINE T shift(unsigned lane, unsigned tick, T value) {
-    const T oldest = cells_[tick % Delay][lane];
-    cells_[tick % Delay][lane] = value;
-    return oldest;
+  PQ_INLINE void shift(unsigned tick, Values& values) {
+    PQ_UNROLLED_ALWAYS for (unsigned lane = 0; lane < Lanes; ++lane) {
+      const uint32_t oldest = cells_[tick % Delay][lane];
+      cells_[tick % Delay][lane] = values[lane];
+      values[lane] = oldest;
+    }
   }
 
  private:
-  T cells_[Delay][Lanes];
+  Uint<Bits> cells_[Delay][Lanes];
 #endif
 };
 

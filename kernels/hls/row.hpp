@@ -24,6 +24,13 @@ struct Row {
   PQ_INLINE void put(unsigned lane, uint32_t value) {
     packed = Packed(packed | Packed(Uint<Bits>(value)) << (Bits * lane));
   }
+
+  // Every lane must hold zero if `chosen`. Unlike a choice between rows, this is never a branch.
+  PQ_INLINE void add_if(bool chosen, Row other) {
+    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
+      put(lane, other[lane] & -uint32_t{chosen});
+    }
+  }
 };
 
 template <unsigned Bits, unsigned Lanes>

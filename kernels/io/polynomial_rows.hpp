@@ -13,9 +13,7 @@ class PolynomialRows {
 
  public:
   PQ_INLINE void set(unsigned row, unsigned index, uint64_t value) {
-    PQ_UNROLLED for (unsigned r = 0; r < Rows; ++r) {
-      if (r == row) rows_.store(r, index, value);
-    }
+    PQ_UNROLLED for (unsigned r = 0; r < Rows; ++r) rows_.store_if(r == row, r, index, value);
   }
 
   PQ_INLINE void load(Stream<Beat>& in) {
@@ -45,7 +43,7 @@ class PolynomialRows {
   }
 
  private:
-  Banks<Uint<Bits>, Rows, N, PolynomialRows> rows_;
+  TwoPortBanks<Uint<Bits>, Rows, N, PolynomialRows> rows_;
 };
 
 }  // namespace kernel

@@ -1,4 +1,5 @@
-// A sponge that absorbs, permutes and squeezes in turn. It has no buffers, and so is the smaller.
+// A sponge that moves its lanes and permutes in turn, at 49 cycles a block. It has no buffers, and
+// only lane 0 meets the port, so a bit of the state needs no choice but between a round and a shift.
 #pragma once
 
 #include "kernels/prng/sponge.hpp"
@@ -6,46 +7,43 @@
 namespace pqaccel {
 namespace kernel {
 
-struct SpongeMode {
-  unsigned rate_beats;  // 1 to kShake128RateBeats
-  uint8_t suffix;       // layout::kMoreFollows absorbs whole blocks, and neither pads nor squeezes
-};
+class CompactSponge {
+ public:
+  PQ_INLINE CompactSponge() { state_.fill(0); }
 
-// Absorbs `bytes` bytes into `state`, pads, and squeezes `out_beats` beats. It calls
-// port.read(wanted, channels...) for input, which must consume a beat only if `wanted`, and
-// port.write(beat, channels...) for output. All input is read before any output is written.
-// The port's streams or RAM travel beside it, since Vitis may refuse a reference as a member.
-template <typename Port, typename... Channels>
-PQ_INLINE void run_sponge(KeccakState& state, SpongeMode mode, uint32_t bytes, uint32_t out_beats,
-                          Port& port, Channels&... channels) {
-  const bool finishes = mode.suffix != layout::kMoreFollows;
-  bool padded = false;
-  PQ_LOOP(sponge_blocks)
-  while (finishes ? out_beats != 0 : bytes != 0) {
-    if (!padded) {
-      PQ_LOOP(sponge_absorb)
-      for (unsigned i = 0; i < mode.rate_beats; ++i) {
-        PQ_PIPELINE;
-        const bool whole = bytes >= 8;
-        const unsigned tail_bits = 8 * (bytes % 8);
-        const Beat data = port.read(bytes != 0, channels...);
-        const Beat tail = (data & low_mask(tail_bits)) | Beat{mode.suffix} << tail_bits;
-        const Beat beat = whole ? data : padded ? 0 : tail;
-        padded = finishes && !whole;
-        bytes = whole ? bytes - 8 : 0;
-        state.flip(i, beat | Beat{padded && i + 1 == mode.rate_beats} << 63);
+  // Gives out the first `leaving` lanes, absorbs `block`, and then permutes if asked. The block's
+  // out_beats and tag are not used. Each call site is a copy of the hardware. In each step it calls
+  //   port.read(wanted, channels...)        which may consume a beat only if `wanted`
+  //   port.write(valid, beat, channels...)
+  template <typename Port, typename... Channels>
+  PQ_INLINE void turn(unsigned leaving, const SpongeBlock& block, bool permutes, Port& port,
+                      Channels&... channels) {
+    const unsigned steps = kKeccakLanes + (permutes ? kKeccakRounds : 0);
+    const Beat kept = block.starts ? 0 : ~Beat{0};
+    uint8_t lfsr = 1;
+    PQ_LOOP(sponge_steps)
+    for (unsigned i = 0; i != steps; ++i) {
+      PQ_PIPELINE_OF(1, 2);
+      const bool shifts = i < kKeccakLanes;
+      const Beat data = block.absorbed(i, port.read(8 * i < block.bytes, channels...));
+      KeccakState mixed;
+      PQ_UNROLLED for (unsigned j = 0; j < kKeccakLanes; ++j) {
+        mixed[j] = state_[j] = once_known(data, state_[j]);
       }
+      const Beat first = state_[0], moving = once_known(data, -Beat{shifts});
+      keccak_round(mixed, next_round_constant(lfsr));
+      PQ_UNROLLED for (unsigned j = 0; j < kKeccakLanes; ++j) {
+        const Beat next = j + 1 == kKeccakLanes ? (first & kept) ^ data : state_[j + 1];
+        state_[j] = (next & moving) | (mixed[j] & ~moving);
+      }
+      lfsr = shifts ? 1 : lfsr;
+      port.write(i < leaving, first, channels...);
     }
-    keccak_permute(state);
-    const unsigned ready = padded ? smaller(out_beats, mode.rate_beats) : 0;
-    PQ_LOOP(sponge_squeeze)
-    for (unsigned i = 0; i < ready; ++i) {
-      PQ_PIPELINE;
-      port.write(state.get(i), channels...);
-    }
-    out_beats -= ready;
   }
-}
+
+ private:
+  KeccakState state_;
+};
 
 }  // namespace kernel
 }  // namespace pqaccel

@@ -68,15 +68,5 @@ PQ_INLINE void keccak_round(KeccakState& state, uint64_t round_constant) {
   state[0] ^= round_constant;
 }
 
-// Each call site is a copy of the hardware.
-PQ_INLINE void keccak_permute(KeccakState& state) {
-  uint8_t lfsr = 1;
-  PQ_LOOP(keccak_rounds)
-  for (unsigned round = 0; round < kKeccakRounds; ++round) {
-    PQ_PIPELINE_OF(1, 2);
-    keccak_round(state, next_round_constant(lfsr));
-  }
-}
-
 }  // namespace kernel
 }  // namespace pqaccel

@@ -20,18 +20,13 @@ class SerialShake {
     PQ_LOOP(serial_blocks)
     while (!blocks.ended()) {
       const SpongeBlock block = blocks.next();
-      const unsigned whole_beats = block.bytes / 8, tail_bits = 8 * (block.bytes % 8);
-      const Beat suffix = block.pads ? Beat{kShake256.suffix} << tail_bits : 0;
       PQ_LOOP(serial_absorb)
       for (unsigned i = 0; i != kKeccakLanes; ++i) {
         PQ_PIPELINE_OF(1, 4);
         const Beat stored = beats[8 * i < block.bytes ? from + i : 0];
         const Beat data = all_of(block.starts, i == 0) ? first : stored;
-        const Beat tail = (data & low_mask(tail_bits)) | suffix;
-        const Beat beat = i < whole_beats ? data : i == whole_beats ? tail : 0;
-        const Beat last = Beat{all_of(block.pads, i == kShake256RateBeats - 1)} << 63;
         const Beat lane = state_[i];
-        state_.store(i, (block.starts ? 0 : lane) ^ beat ^ last);
+        state_.store(i, (block.starts ? 0 : lane) ^ block.absorbed(i, data));
       }
       permute();
       PQ_LOOP(serial_squeeze)
@@ -39,7 +34,7 @@ class SerialShake {
         PQ_PIPELINE;
         beats.store(to + i, state_[i]);
       }
-      from += whole_beats;
+      from += block.bytes / 8;
       to += block.out_beats;
     }
   }

@@ -30,6 +30,15 @@ struct SpongeBlock {
   bool pads;           // the input ends here
   unsigned out_beats;  // squeezed after it
   unsigned tag;        // the caller's own, given back with that output
+
+  // Beat `index` of the padded block, from whatever the input has there.
+  PQ_INLINE Beat absorbed(unsigned index, Beat data) const {
+    const unsigned whole_beats = bytes / 8, tail_bits = 8 * (bytes % 8);
+    const Beat suffix = pads ? Beat{function.suffix} << tail_bits : 0;
+    const Beat tail = (data & ((Beat{1} << tail_bits) - 1)) | suffix;
+    return (data & -Beat{index < whole_beats}) | (tail & -Beat{index == whole_beats}) |
+           Beat{all_of(pads, index + 1 == function.rate_beats)} << 63;
+  }
 };
 
 // One Keccak core, for rates of up to `MaxRate` beats.
@@ -60,19 +69,13 @@ class Sponge {
     permuted_ = loaded_;
     loaded_ = {block.starts, block.out_beats, block.tag};
 
-    const unsigned whole_beats = block.bytes / 8, tail_bits = 8 * (block.bytes % 8);
-    const Beat tail_mask = (Beat{1} << tail_bits) - 1;
-    const Beat suffix = block.pads ? Beat{block.function.suffix} << tail_bits : 0;
-    const unsigned last = block.pads ? block.function.rate_beats - 1 : MaxRate;
     uint8_t lfsr = 1;
     PQ_LOOP(sponge_rounds)
     for (unsigned i = 0; i < kKeccakRounds; ++i) {
       PQ_PIPELINE_OF(1, 2);
       const Beat data = port.read(8 * i < block.bytes, i, channels...);
       keccak_round(state_, next_round_constant(lfsr));
-      const Beat tail = ((data & tail_mask) | suffix) & -Beat{i == whole_beats};
-      next_.set(smaller(i, MaxRate),
-                (data & -Beat{i < whole_beats}) | tail | Beat{i == last} << 63);
+      next_.set(smaller(i, MaxRate), block.absorbed(i, data));
       port.write(i < leaving.beats, i, leaving.tag, ready.get(smaller(i, MaxRate - 1)),
                  channels...);
     }

@@ -14,12 +14,9 @@ class Cdt {
   static constexpr unsigned kEntries = (1U << Levels) - 1;
 
   // The last level of the search holds the even entries; the odd ones form a table half as long.
-  PQ_INLINE void store(unsigned index, Entry entry) {
-    if (index % 2 == 0) {
-      even_.store(index / 2, entry);
-    } else {
-      odd_.store(index / 2, entry);
-    }
+  PQ_INLINE void store_if(bool enabled, unsigned index, Entry entry) {
+    even_.store_if(all_of(enabled, index % 2 == 0), index / 2, entry);
+    odd_.store_if(all_of(enabled, index % 2 != 0), index / 2, entry);
   }
 
   // Reads 2^Levels entries, the last of which is padding.
@@ -27,7 +24,7 @@ class Cdt {
     PQ_LOOP(load_cdt)
     for (unsigned i = 0; i <= kEntries; ++i) {
       PQ_PIPELINE;
-      store(i, table.read());
+      store_if(true, i, table.read());
     }
   }
 
@@ -39,13 +36,13 @@ class Cdt {
 
  private:
   Cdt<Levels - 1, Entry> odd_;
-  Ram<Entry, (1U << Levels) / 2, Cdt> even_;
+  TwoPortRam<Entry, (1U << Levels) / 2, Cdt> even_;
 };
 
 template <typename Entry>
 class Cdt<0, Entry> {
  public:
-  PQ_INLINE void store(unsigned /*index*/, Entry /*entry*/) {}
+  PQ_INLINE void store_if(bool /*enabled*/, unsigned /*index*/, Entry /*entry*/) {}
   PQ_INLINE unsigned magnitude(Entry /*uniform*/) const { return 0; }
 };
 

@@ -24,7 +24,7 @@ PQ_INLINE LongUniform as_number(Words<2> words) {
   return {Uint<128>(Uint<128>(Uint<64>(words[0])) << 64 | Uint<128>(Uint<64>(words[1])))};
 }
 
-// Reads the whole table, and calls store(row, entry) for each row that fits.
+// Reads the whole table, and stores each row that fits in `entries`.
 template <unsigned Width, unsigned Levels, typename Store>
 PQ_INLINE void read_cdt_entries(Stream<Beat>& data, Store& entries) {
   Words<Width> entry{};
@@ -33,7 +33,7 @@ PQ_INLINE void read_cdt_entries(Stream<Beat>& data, Store& entries) {
     PQ_PIPELINE;
     const Beat beat = data.read();
     PQ_UNROLLED for (unsigned k = 0; k < Width; ++k) entry[k] = k == i % 2 ? beat : entry[k];
-    if (i % 2 == 1 && i / 2 < 1U << Levels) entries.store(i / 2, as_number(entry));
+    entries.store_if(all_of(i % 2 == 1, i / 2 < 1U << Levels), i / 2, as_number(entry));
   }
 }
 
@@ -69,9 +69,8 @@ class SerialCdt {
   static constexpr unsigned kInterval = 1, kDepth = 4;
 
   PQ_INLINE void load(const TableShape& /*shape*/, Stream<Beat>& data) {
-    read_cdt_entries<Width, Levels>(data, *this);
+    read_cdt_entries<Width, Levels>(data, entries_);
   }
-  PQ_INLINE void store(unsigned row, Entry entry) { entries_.store(row, entry); }
 
   template <typename Rows>
   PQ_INLINE bool step(Rows& rows, unsigned& magnitude) {
@@ -86,7 +85,7 @@ class SerialCdt {
   }
 
  private:
-  Ram<Entry, 1U << Levels, SerialCdt> entries_;
+  TwoPortRam<Entry, 1U << Levels, SerialCdt> entries_;
   Entry uniform_{};
   unsigned stride_ = 0;
   unsigned below_ = 0;

@@ -190,7 +190,7 @@ struct SpongeChain<Width, 1, Ahead> {
 // The earlier passes of a round wait in RAM for the last.
 template <unsigned Width>
 void gather_rows(Stream<Beat>& passes, Stream<Words<Width>>& parts, Stream<Words<Width>>& rows) {
-  DealtBanks<Beat, larger(Width - 1, 1), layout::kMaxPlaneWords, Words<Width>> held;
+  TwoPortBanks<Beat, larger(Width - 1, 1), layout::kMaxPlaneWords, Words<Width>> held;
   PQ_LOOP(gather_passes)
   for (PlaneOrder pass{passes.read()}; pass.exists(); pass = {passes.read()}) {
     const unsigned first = pass.detail() / 2;

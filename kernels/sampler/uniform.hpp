@@ -29,25 +29,26 @@ struct UniformRule {
 constexpr unsigned kEntrySeedBytes = 34;
 constexpr unsigned kEntrySeedBeats = 5;
 
-// Keeps the seeds of two entries, and counts the residues that leave the sponge.
+// The seeds of two entries, each in its half.
+constexpr unsigned kSeedHalfBeats = 8;
+using EntrySeeds = TwoPortRam<Beat, 2 * kSeedHalfBeats, SpongeBlock>;
+
+// Keeps the seeds, and counts the residues that leave the sponge.
 template <typename Rule>
 struct EntryPort {
-  PQ_INLINE EntryPort() {
-    seeds.fill(0);
-    group.fill(0);
-  }
+  PQ_INLINE EntryPort() { group.fill(0); }
 
-  PQ_INLINE Beat read(bool wanted, unsigned index, Stream<Beat>& in, Stream<Beat>& /*out*/) {
-    const unsigned at = kEntrySeedBeats * half + smaller(index, kEntrySeedBeats - 1);
+  PQ_INLINE Beat read(bool wanted, unsigned index, EntrySeeds& seeds, Stream<Beat>& in,
+                      Stream<Beat>& /*out*/) const {
+    const unsigned at = kSeedHalfBeats * half + index % kSeedHalfBeats;
     const bool takes = all_of(wanted, fetches);
-    const Beat fresh = read_if(takes, in), kept = seeds.get(at);
-    const Beat beat = takes ? fresh : kept;
-    seeds.set(at, beat);
-    return beat;
+    const Beat fresh = read_if(takes, in), kept = seeds[at];
+    seeds.store_if(takes, at, fresh);
+    return takes ? fresh : kept;
   }
 
   PQ_INLINE void write(bool valid, unsigned /*index*/, unsigned /*tag*/, Beat beat,
-                       Stream<Beat>& /*in*/, Stream<Beat>& out) {
+                       EntrySeeds& /*seeds*/, Stream<Beat>& /*in*/, Stream<Beat>& out) {
     write_if(valid, out, beat);
     group.set(phase, beat);
     unsigned residues = 0;
@@ -58,7 +59,6 @@ struct EntryPort {
     phase = phase == 2 ? 0 : phase + 1;
   }
 
-  Registers<Beat, 2 * kEntrySeedBeats> seeds;
   Registers<Beat, 3> group;  // three beats hold whole candidates
   unsigned half = 0, phase = 0, found = 0;
   bool fetches = false;
@@ -69,6 +69,7 @@ struct EntryPort {
 template <typename Rule>
 void squeeze_entries(Stream<Beat>& seeds, Stream<Beat>& blocks) {
   Sponge<kShake128RateBeats> sponge;
+  EntrySeeds kept;
   EntryPort<Rule> port;
   PQ_LOOP(squeeze_runs)
   for (uint32_t entries = 1; entries != 0;) {
@@ -87,7 +88,7 @@ void squeeze_entries(Stream<Beat>& seeds, Stream<Beat>& blocks) {
       const SpongeBlock next{
           kShake128, starts, starts ? kEntrySeedBytes : 0, starts, gives ? kShake128RateBeats : 0,
           0};
-      sent += sponge.turn(next, port, seeds, blocks) ? 1 : 0;
+      sent += sponge.turn(next, port, kept, seeds, blocks) ? 1 : 0;
       if (all_of(entry != entries, ++block == larger(Rule::kBlocks, skipped + 1))) {
         ++entry;
         block = skipped = 0;

@@ -21,7 +21,7 @@ from pqaccel_dev.rtl.__main__ import main, measure_all
 from pqaccel_dev.rtl.area import area_of
 from pqaccel_dev.rtl.bambu import Function
 from pqaccel_dev.rtl.graph import Call, Leaf, stages_called
-from pqaccel_dev.rtl.measure import checked, missed_loops
+from pqaccel_dev.rtl.measure import checked, missed_loops, rams_outside
 from pqaccel_dev.rtl.schedule import Pipelining, functions_in, loops_of
 from pqaccel_dev.rtl.simulate import Trial, joiner, simulate
 from pqaccel_dev.rtl.source import source_hash, used_code, workload_hash
@@ -29,7 +29,7 @@ from pqaccel_dev.rtl.tools import Cache, FlowError, run
 
 SHA3 = designs()["sha3"]
 FIXED = replace(SHA3, timing="fixed", count=9)
-AREA = {"lut": 7000, "ff": 1, "dsp": 0, "bram": 0}
+AREA = {"lut": 7000, "ff": 1, "dsp": 0, "bram": 0, "uram": 0}
 
 # Stands in for a Verilated stage: copies `count` words at one a cycle.
 COPIER = """
@@ -250,6 +250,13 @@ def test_a_figure_is_used_only_while_its_hashes_hold(measure, changes, cycles, o
     assert (result.lut == 7000) == ("s/rows II 2" in result.rtl_note) == (origin == "yosys")
 
 
+def test_a_stage_that_was_left_out_is_allowed_for_and_shown(measure):
+    measure(SHA3, left_out=["one", "two"])
+    result = result_of(BUILD, SHA3, launch(BUILD, SHA3, 1), load_card())
+    assert (result.lut, result.area_origin) == (9000, "mostly yosys")
+    assert result.rtl_note.startswith("without one, two")
+
+
 def test_tables_give_each_figures_origin(measure, tmp_path):
     (tmp_path / "generated").symlink_to(BUILD / "generated")
     measure(designs()["comba-8"])
@@ -297,9 +304,22 @@ def test_the_docs_show_the_recorded_figures(monkeypatch, tmp_path):
 
 def test_area_counts_memory_luts_and_half_blocks():
     cells = {"LUT2": 3, "RAM32M16": 2, "FDRE": 5, "RAMB18E2": 3, "DSP48E2": 1, "CARRY8": 9}
-    assert area_of(cells) == {"lut": 19, "ff": 5, "dsp": 1, "bram": 1.5}
-    with pytest.raises(FlowError, match="URAM288"):
-        area_of({"URAM288": 1})
+    assert area_of(cells) == {"lut": 19, "ff": 5, "dsp": 1, "bram": 1.5, "uram": 0}
+    assert area_of({"URAM288": 2})["uram"] == 2
+    with pytest.raises(FlowError, match="LDCE"):
+        area_of({"LDCE": 1})
+
+
+def test_a_ram_is_counted_apart_only_if_no_joined_stage_holds_it():
+    rams = [{"banks": 2, "bits": 8, "depth": 10 + user, "user": user} for user in (1, 2)]
+    assert rams_outside(replace(launch(BUILD, SHA3, 1), lent_rams=rams), {1}) == [(8, 12)] * 2
+
+
+def test_the_simulator_lists_the_rams_that_a_loop_of_rounds_keeps():
+    counted = launch(BUILD, designs()["ml-dsa-65-sign-1-narrow"], 1)
+    largest = max(counted.lent_rams, key=lambda ram: ram["depth"] * ram["bits"])
+    assert counted.stages[largest["user"]]["shares_ram"]
+    assert launch(BUILD, SHA3, 1).lent_rams == []
 
 
 def test_a_missing_tool_is_named(monkeypatch, tmp_path, capsys):

@@ -3,6 +3,8 @@
 #include <malloc.h>
 #include <openssl/ssl.h>
 
+#include <array>
+
 #include "host/openssl/tests/program.hpp"
 
 namespace pqaccel::testing {
@@ -85,16 +87,26 @@ TEST(Tls, AServersBadShareFailsThatHandshakeAlone) {
   EXPECT_EQ(handshakes.run(), 0x11EC);
 }
 
-// In bytes of the heap that are in use, after caches have filled.
-long growth_over(int count, const std::function<void()>& work) {
-  const auto in_use = [] { return static_cast<long>(mallinfo2().uordblks + mallinfo2().hblkhd); };
-  for (int i = 0; i < 50; ++i) work();
-  const long before = in_use();
-  for (int i = 0; i < count; ++i) work();
-  return in_use() - before;
+// malloc counts the small blocks in its cache as in use, so this first fills that cache.
+long heap_in_use() {
+  constexpr size_t kLargestCached = 1032;
+  std::array<void* volatile, 64> blocks{};
+  for (size_t size = 8; size <= kLargestCached; size += 16) {
+    for (auto& block : blocks) block = std::malloc(size);
+    for (auto& block : blocks) std::free(block);
+  }
+  return static_cast<long>(mallinfo2().uordblks + mallinfo2().hblkhd);
 }
 
-constexpr long kHeapNoise = 256 << 10;  // what malloc's cache of freed blocks can hold
+// In bytes, after OpenSSL's own caches have filled.
+long growth_over(int count, const std::function<void()>& work) {
+  for (int i = 0; i < 50; ++i) work();
+  const long before = heap_in_use();
+  for (int i = 0; i < count; ++i) work();
+  return heap_in_use() - before;
+}
+
+constexpr long kHeapNoise = 4 << 10;  // malloc may round a block up
 
 void expect_flat_memory(int count) {
 #ifdef __SANITIZE_ADDRESS__
@@ -105,7 +117,8 @@ void expect_flat_memory(int count) {
   EXPECT_LT(growth, kHeapNoise);
   ::testing::Test::RecordProperty("growth", std::to_string(growth));
   std::vector<Bytes> kept;
-  EXPECT_GT(growth_over(300, [&] { kept.emplace_back(1184); }), kHeapNoise);
+  kept.reserve(350);
+  EXPECT_GT(growth_over(300, [&] { kept.emplace_back(1); }), kHeapNoise);
 }
 
 TEST(Tls, MemoryIsFlat) { expect_flat_memory(300); }

@@ -25,35 +25,37 @@ constexpr Beat using_slot(unsigned slot, bool saves) {
   return Beat{slot} << 40 | (saves ? kSaveBit : kRestoreBit);
 }
 
-struct ChainPort {
-  PQ_INLINE ChainPort() { kept.fill(0); }
+// The last is a spare to read.
+using KeptBeats = TwoPortRam<Beat, kKeptBeats + 1, HashFunction>;
 
-  PQ_INLINE Beat read(bool wanted, unsigned index, Stream<Beat>& in, Stream<Beat>& /*out*/) const {
+struct ChainPort {
+  PQ_INLINE Beat read(bool wanted, unsigned index, KeptBeats& kept, Stream<Beat>& in,
+                      Stream<Beat>& /*out*/) const {
     const bool recalls = index - at < beats;
     const Beat given = read_if(all_of(wanted, !recalls), in);
-    const Beat recalled = kept.get(recalls ? index - at + from : 0);
+    const Beat recalled = kept[recalls ? index - at + from : kKeptBeats];
     return recalls ? recalled : given;
   }
 
-  PQ_INLINE void write(bool valid, unsigned index, unsigned keeps, Beat beat, Stream<Beat>& /*in*/,
-                       Stream<Beat>& out) {
+  static PQ_INLINE void write(bool valid, unsigned index, unsigned keeps, Beat beat,
+                              KeptBeats& kept, Stream<Beat>& /*in*/, Stream<Beat>& out) {
     write_if(valid, out, beat);
-    kept.set(all_of(valid, keeps != 0) ? smaller(index, kKeptBeats) : kKeptBeats, beat);
+    kept.store_if(all_of(valid, keeps != 0, index < kKeptBeats), index, beat);
   }
 
-  Registers<Beat, kKeptBeats + 1> kept;  // the last is a spare
   unsigned beats = 0, at = 0, from = 0;
 };
 
 struct NoSlots {
   PQ_INLINE Beat operator[](unsigned /*address*/) const { return 0; }
-  PQ_INLINE void store(unsigned /*address*/, Beat /*beat*/) {}
+  PQ_INLINE void store_if(bool /*enabled*/, unsigned /*address*/, Beat /*beat*/) {}
 };
 
 // A stage: hash_jobs, with the additions above. Every output is sent, kept or not.
 template <unsigned MaxRate, typename Slots>
 void hash_chains_in_slots(Slots& slots, Stream<Beat>& jobs, Stream<Beat>& hashes) {
   Sponge<MaxRate> sponge;
+  KeptBeats kept;
   ChainPort port;
   HashBlocks blocks;
   bool open = true, flushes = false;
@@ -73,14 +75,14 @@ void hash_chains_in_slots(Slots& slots, Stream<Beat>& jobs, Stream<Beat>& hashes
         PQ_LOOP(swap_digest)
         for (unsigned i = 0; i != kDigestBeats; ++i) {
           PQ_PIPELINE;
-          const Beat held = port.kept.get(i), saved = slots[first + i];
-          const Beat beat = (job & kSaveBit) != 0 ? held : saved;
-          port.kept.set(i, beat);
-          slots.store(first + i, beat);
+          const Beat held = kept[i], saved = slots[first + i];
+          const bool saves = (job & kSaveBit) != 0;
+          kept.store_if(!saves, i, saved);
+          slots.store_if(saves, first + i, held);
         }
       }
     }
-    sponge.turn(blocks.next(), port, jobs, hashes);
+    sponge.turn(blocks.next(), port, kept, jobs, hashes);
   }
 }
 

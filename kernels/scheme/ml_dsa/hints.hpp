@@ -13,6 +13,12 @@ using HintWord = uint16_t;  // of a map
 constexpr unsigned kHintWordBits = 16;
 constexpr unsigned kPolynomialHintWords = kN / kHintWordBits;
 
+PQ_INLINE unsigned ones_in(HintWord word) {
+  const unsigned pairs = word - (word >> 1 & 0x5555);
+  const unsigned nibbles = (pairs & 0x3333) + (pairs >> 2 & 0x3333);
+  return (nibbles & 7) + (nibbles >> 4 & 7) + (nibbles >> 8 & 7) + (nibbles >> 12);
+}
+
 // A stage: HintBitUnpack (algorithm 21). `faults` gets 1 for any encoding but the one that signing
 // gives, and otherwise 0.
 inline void decode_hints(Stream<Beat>& lists, Stream<HintWord>& maps, Stream<Beat>& faults,
@@ -20,7 +26,7 @@ inline void decode_hints(Stream<Beat>& lists, Stream<HintWord>& maps, Stream<Bea
   constexpr unsigned kSpare = kLargest.k * kPolynomialHintWords;
   const Set set = set_with(k);
   Ram<Beat, kLargest.hint_list, HintWord, 0> list;
-  Ram<HintWord, kSpare + 1, HintWord, 1> map;
+  TwoPortRam<HintWord, kSpare + 1, HintWord, 1> map;
   PQ_LOOP(clear_map)
   for (unsigned i = 0; i != kSpare; ++i) {
     PQ_PIPELINE;
@@ -60,8 +66,9 @@ inline void decode_hints(Stream<Beat>& lists, Stream<HintWord>& maps, Stream<Bea
     PQ_LOOP(send_map)
     for (unsigned i = 0; i != set.k * kPolynomialHintWords; ++i) {
       PQ_PIPELINE;
-      maps.write(map[i]);
-      map.store(i, 0);
+      const HintWord marks = map[i];
+      maps.write(marks);
+      map.store(once_known(marks, i), 0);
     }
   }
 }
@@ -69,37 +76,32 @@ inline void decode_hints(Stream<Beat>& lists, Stream<HintWord>& maps, Stream<Bea
 // A stage: HintBitPack (algorithm 20), with the signature's padding. Hints past omega are dropped.
 inline void encode_hints(Stream<HintWord>& maps, Stream<Beat>& lists, uint32_t k, uint32_t count) {
   const Set set = set_with(k);
-  const unsigned words = set.k * kPolynomialHintWords;
-  Ram<uint8_t, kMaxOmega + 1, HintWord, 2> indices;
+  // Each word of the map, under its address, lies at the place in the list of its first hint.
+  Ram<uint32_t, kMaxOmega + 1, HintWord, 2> words;
   Ram<uint8_t, kLargest.k, HintWord, 3> ends;
-  constexpr unsigned kMostWords = kLargest.k * kPolynomialHintWords;
-  Ram<HintWord, kMostWords, HintWord, 4> map;
   PQ_LOOP(encode_hints)
   for (uint32_t item = 0; item != count; ++item) {
-    load_range(maps, map, 0, words);
-    unsigned word = map[0], ahead = map[1], address = 0, weight = 0;
-    // Each step lists a hint or takes the next word, which was fetched a step earlier.
-    PQ_LOOP(list_hints)
-    for (unsigned step = 0; step != words + set.omega; ++step) {
-      PQ_PIPELINE;
-      const bool has_hint = all_of(word != 0, weight != set.omega);
-      const bool moves_on = all_of(!has_hint, address + 1 != words);
-      const unsigned later = map[(address + 2) % kMostWords], lowest = word & -word;
-      unsigned bit = 0;
-      PQ_UNROLLED for (unsigned i = 0; i < kHintWordBits; ++i) bit |= i & -(lowest >> i & 1);
-      indices.store(weight, (address * kHintWordBits + bit) % kN);
-      weight += has_hint ? 1 : 0;
+    unsigned weight = 0;
+    PQ_LOOP(place_hints)
+    for (unsigned address = 0; address != set.k * kPolynomialHintWords; ++address) {
+      PQ_PIPELINE_OF(1, 4);
+      const unsigned word = maps.read(), hints = ones_in(word);
+      const unsigned before = once_known(hints, weight);
+      words.store(before, address << kHintWordBits | word);
+      weight = smaller(before + hints, set.omega);
       ends.store(address / kPolynomialHintWords, weight);
-      word = moves_on ? ahead : word & (word - 1);
-      ahead = moves_on ? later : ahead;
-      address += moves_on ? 1 : 0;
     }
     BitPacker<8> list;
+    uint32_t held = 0;
     PQ_LOOP(send_list)
     for (unsigned at = 0; at != 8 * set.hint_list; ++at) {
-      PQ_PIPELINE;
-      const unsigned row = at - set.omega;
-      const unsigned index = indices[smaller(at, kMaxOmega)], end = ends[row % kLargest.k];
+      PQ_PIPELINE_OF(1, 5);
+      const unsigned row = at - set.omega, end = ends[row % kLargest.k];
+      const uint32_t placed = words[smaller(at, kMaxOmega)], rest = once_known(placed, held);
+      const uint32_t word = static_cast<HintWord>(rest) == 0 ? placed : rest, lowest = word & -word;
+      held = word ^ lowest;
+      unsigned index = (word >> kHintWordBits) * kHintWordBits % kN;
+      PQ_UNROLLED for (unsigned i = 0; i < kHintWordBits; ++i) index |= i & -(lowest >> i & 1);
       list.write(lists, (index & -unsigned{at < weight}) | (end & -unsigned{row < set.k}));
     }
   }

@@ -75,33 +75,51 @@ void route_noise(Stream<Beat>& hashes, Stream<Beat>& seeds, Stream<Beat>& source
   }
 }
 
-// A stage: RejBoundedPoly (algorithm 31), in a time that does not depend on the half-bytes. It
-// writes the fields eta - s, 16 to a beat.
-inline void sift_noise(Stream<Beat>& noise, Stream<Beat>& nibbles, uint32_t k, uint32_t count) {
+// The fields that a beat of noise gives, from the lowest up, and above the beat their number.
+using Sifted = Uint<64 + 5>;
+
+// A stage: the fields eta - s of RejBoundedPoly (algorithm 31). Neither its time nor the next
+// stage's depends on the half-bytes.
+inline void sift_noise(Stream<Beat>& noise, Stream<Sifted>& sifted, uint32_t k, uint32_t count) {
   const Set set = set_with(k);
   const bool has_five_values = set.eta == 2;
+  PQ_LOOP(sift_noise)
+  for (uint32_t i = 0; i != count * (set.l + set.k) * kNoiseBeats; ++i) {
+    PQ_PIPELINE_OF(1, 8);
+    const Beat candidates = noise.read();
+    Beat fields = 0;
+    unsigned found = 0;
+    PQ_UNROLLED for (unsigned lane = 0; lane < 16; ++lane) {
+      const uint32_t value = candidates >> (60 - 4 * lane) & 15;
+      const uint32_t field = has_five_values ? reduce_once(reduce_once(value, 10), 5) : value;
+      const bool accepts = value < (has_five_values ? 15 : 9);
+      fields = accepts ? fields << 4 | field : fields;
+      found += accepts ? 1 : 0;
+    }
+    sifted.write(Sifted(Sifted(Uint<5>(found)) << 64 | Sifted(Uint<64>(fields))));
+  }
+}
+
+// A stage: each polynomial's first kN fields, 16 to a beat.
+inline void gather_nibbles(Stream<Sifted>& sifted, Stream<Beat>& nibbles, uint32_t k,
+                           uint32_t count) {
+  const Set set = set_with(k);
   Ram<Beat, kNibbleBeats + 1, RowPacker> kept;  // the last takes what is left over
-  PQ_LOOP(sift_polynomials)
+  PQ_LOOP(gather_polynomials)
   for (uint32_t j = 0; j != count * (set.l + set.k); ++j) {
-    RowPacker packer;
-    unsigned filled = 0;
-    PQ_LOOP(sift_noise)
+    Beat partial = 0;
+    unsigned total = 0;
+    PQ_LOOP(gather_nibbles)
     for (unsigned i = 0; i != kNoiseBeats; ++i) {
-      PQ_PIPELINE_OF(1, 10);
-      const Beat candidates = noise.read();
-      Beat accepted = 0;
-      unsigned found = 0;
-      PQ_UNROLLED for (unsigned lane = 0; lane < 16; ++lane) {
-        const uint32_t value = candidates >> (4 * lane) & 15;
-        const uint32_t field = has_five_values ? reduce_once(reduce_once(value, 10), 5) : value;
-        const bool accepts = value < (has_five_values ? 15 : 9);
-        accepted |= Beat{accepts ? field : 0} << (4 * found);
-        found += accepts ? 1 : 0;
-      }
-      Beat beat = 0;
-      const bool whole = packer.step(RowBits(accepted), 4 * found, beat);
-      kept.store(filled, beat);
-      filled += all_of(whole, filled != kNibbleBeats) ? 1 : 0;
+      PQ_PIPELINE_OF(1, 4);
+      const Sifted given = sifted.read();
+      const Beat fields = Uint<64>(given);
+      const unsigned found = Uint<5>(given >> 64), before = once_known(found, total);
+      const unsigned offset = 4 * (before % 16);
+      const Beat beat = once_known(found, partial) | fields << offset;
+      kept.store(smaller(before / 16, kNibbleBeats), beat);
+      total = before + found;
+      partial = (total ^ before) >= 16 ? fields >> 1 >> (63 - offset) : beat;
     }
     send_range(kept, 0, kNibbleBeats, nibbles);
   }
@@ -236,6 +254,7 @@ void generate_keys(Stream<Beat>& in, Stream<Beat>& out, uint32_t k, uint32_t l, 
   Stream<Beat, 32> hashes("hashes");
   Stream<Beat, 32> source("source");
   Stream<Beat, 64> noise("noise");
+  Stream<Sifted, 32> sifted("sifted");
   Stream<Beat, 64> nibbles("nibbles");
   Stream<Beat, 8> orders("orders");
   Stream<Beat, 2> runs("runs");
@@ -252,7 +271,8 @@ void generate_keys(Stream<Beat>& in, Stream<Beat>& out, uint32_t k, uint32_t l, 
   PQ_STAGE(request_noise<kSamplers>(in, jobs, k, count));
   PQ_STAGE(hash_chains<kRate>(jobs, hashes));
   PQ_STAGE(route_noise<kSamplers>(hashes, seeds, source, noise, k, count));
-  PQ_STAGE(sift_noise(noise, nibbles, k, count));
+  PQ_STAGE(sift_noise(noise, sifted, k, count));
+  PQ_STAGE(gather_nibbles(sifted, nibbles, k, count));
   PQ_STAGE(spread_secrets<kLanes>(nibbles, orders, runs, s1, s2, secrets, k, count));
   PQ_STAGE(multiply_s1<Width>(orders, source, runs, s1, images, k, l, count));
   PQ_STAGE(round_sums<kLanes>(images, s2, t1, t0, k, count));

@@ -14,12 +14,6 @@ using Ring = NttRing<kQ, kN, kMlDsaRoot>;
 constexpr NttDirection kForward = NttDirection::kForward;
 constexpr NttDirection kInverse = NttDirection::kInverse;
 
-// Has an NTT take `polynomials`, at least one, and then end.
-PQ_INLINE void write_only_run(Stream<Beat>& runs, uint32_t polynomials) {
-  runs.write(polynomials);
-  runs.write(0);
-}
-
 // An order says where an item's matrix is stored, and whether it is new and has yet to arrive.
 PQ_INLINE Beat order_of(uint32_t address, bool is_new) {
   return join_halves(address, is_new ? 1 : 0);
@@ -29,7 +23,7 @@ PQ_INLINE bool has_new_key(Beat order) { return high_half(order) != 0; }
 // Room for `Keys` matrices of the largest set, each k * kN / Lanes words of every column.
 template <unsigned Lanes, unsigned Columns, unsigned Keys, unsigned Id = 0>
 using StoredColumns =
-    DealtBanks<Residues<Lanes>, Columns, Keys * kLargest.k * kN / Lanes, Residues<Lanes>, Id>;
+    TwoPortBanks<Residues<Lanes>, Columns, Keys * kLargest.k * kN / Lanes, Residues<Lanes>, Id>;
 
 // For matrices that are used once.
 template <unsigned Lanes>
@@ -50,7 +44,7 @@ void multiply_rows(Stored& stored, Stream<Beat>& orders, Stream<Residues<Lanes>>
                    uint32_t width, uint32_t count, Stream<Rows>&... columns) {
   constexpr unsigned kColumns = sizeof...(Rows), kRows = kN / Lanes;
   constexpr unsigned kSumBits = 2 * kQBits + log2_ceil(kColumns);
-  DealtBanks<Residues<Lanes>, kColumns, 2 * kRows, Stored> held;
+  TwoPortBanks<Residues<Lanes>, kColumns, 2 * kRows, Stored> held;
   write_only_run(runs, count * k);
   // In step s, product s - 1 takes the first rows and vector s the last.
   const uint32_t step_rows = larger(k, width) * kRows, load_from = step_rows - width * kRows;
@@ -76,14 +70,14 @@ void multiply_rows(Stored& stored, Stream<Beat>& orders, Stream<Residues<Lanes>>
     PQ_UNROLLED for (unsigned j = 0; j < kColumns; ++j) {
       const Residues<Lanes> old = stored.at(j, address);
       const Residues<Lanes> factors = held.at(j, (step + 1) % 2 * kRows + at % kRows);
-      const Residues<Lanes> entries = is_new ? arriving[j] : old;
       stored.store_if(is_new, j, address, arriving[j]);
       held.store_if(all_of(loads, j == (at - load_from) / kRows), j, step % 2 * kRows + at % kRows,
                     given);
       // Unused columns hold no values, and in Verilog an unknown times zero is unknown.
       const uint32_t used = -uint32_t{j < width};
       PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
-        sums[lane] += Uint<kQBits>(entries[lane] & used) * Uint<kQBits>(factors[lane] & used);
+        const uint32_t fresh = arriving[j][lane], kept = old[lane], entry = is_new ? fresh : kept;
+        sums[lane] += Uint<kQBits>(entry & used) * Uint<kQBits>(factors[lane] & used);
       }
     }
     auto product = Residues<Lanes>::zero();

@@ -64,6 +64,7 @@ void sift_hashes(Stream<Beat>& source, Column<Lanes>& entries, uint32_t k, uint3
     for (unsigned i = 0; i != layout::kMlDsaMaxUniformBytes / 3; ++i) {
       PQ_PIPELINE_OF(1, 4);
       const Beat candidate = candidates.read(source);
+      kept = once_known(candidate, kept);
       const bool keeps = all_of(EntryRule::accepts(candidate), kept != kN);
       held.set(kept % Lanes, low_half(candidate));
       auto row = Residues<Lanes>::zero();
@@ -118,8 +119,8 @@ template <unsigned Index = 0, typename T, unsigned Samplers, typename... Rest>
 PQ_INLINE void deal_rows(const Registers<T, Samplers>& rows, unsigned first, unsigned taken,
                          unsigned l, Stream<T>& column, Rest&... rest) {
   const unsigned sampler = Index < first ? Index + l - first : Index - first;
-  T row = rows[0];
-  PQ_UNROLLED for (unsigned i = 1; i < Samplers; ++i) row = i == sampler ? rows[i] : row;
+  T row = T::zero();
+  PQ_UNROLLED for (unsigned i = 0; i < Samplers; ++i) row.add_if(i == sampler, rows[i]);
   write_if(all_of(Index < l, sampler < taken), column, row);
   deal_rows<Index + 1>(rows, first, taken, l, rest...);
 }

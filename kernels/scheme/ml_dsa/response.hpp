@@ -50,7 +50,7 @@ void unpack_secrets(Stream<Beat>& secrets, Stream<Residues<Lanes>>& rows, uint32
   using Small = Row<MlDsa65::kEtaBits, Lanes>;
   const Set set = set_with(k);
   const unsigned s2_from = set.l * kRows, t0_from = s2_from + set.k * kRows;
-  Ram<Small, kLargest.l * kRows + 2, Small> s1;  // with a spare to write, and one to read
+  TwoPortRam<Small, kLargest.l * kRows + 1, Small> s1;  // with a spare to read
   RowUnpacker unpacker;
   PQ_LOOP(unpack_keys)
   for (uint32_t key = 0; key != keys; ++key) {
@@ -60,7 +60,7 @@ void unpack_secrets(Stream<Beat>& secrets, Stream<Residues<Lanes>>& rows, uint32
       RowBits bits = 0;
       unpacker.step(secrets, Lanes * (i < t0_from ? set.eta_bits : kT0Bits), bits);
       const bool has_partner = i - s2_from < s2_from;
-      const Small partner = s1[has_partner ? i - s2_from : kLargest.l * kRows + 1];
+      const Small partner = s1[has_partner ? i - s2_from : kLargest.l * kRows];
       auto small = Small::zero();
       auto row = Residues<Lanes>::zero();
       PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
@@ -72,7 +72,7 @@ void unpack_secrets(Stream<Beat>& secrets, Stream<Residues<Lanes>>& rows, uint32
         row.put(lane,
                 i < t0_from ? difference(raised + set.eta, field) : difference(kT0Offset, t0));
       }
-      s1.store(smaller(i, s2_from), small);
+      s1.store_if(i < s2_from, i, small);
       write_if(i >= s2_from, rows, row);
     }
   }
@@ -175,13 +175,15 @@ void encode_signatures(Stream<Beat>& verdicts, Stream<Beat>& commitments,
     const Beat accepted = verdicts.read();
     candidates.write(accepted);
     if (accepted == 0) {
+      Beat dropped = 0;
       PQ_LOOP(drop_attempt)
       for (unsigned i = 0; i != rows; ++i) {
         PQ_PIPELINE;
-        responses.read();
-        read_if(i < set.commitment, commitments);
-        read_if(i >= rows - set.hint_list, hint_lists);
+        const Fields<Lanes> z = responses.read();
+        const Beat commitment = read_if(i < set.commitment, commitments);
+        dropped ^= z[0] ^ commitment ^ read_if(i >= rows - set.hint_list, hint_lists);
       }
+      item = once_known(dropped, item);  // or Bambu would not read them, and so leave no room
       continue;
     }
     copy_beats(commitments, candidates, set.commitment);

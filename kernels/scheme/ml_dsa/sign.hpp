@@ -16,8 +16,8 @@ struct SignWidth {
   static constexpr unsigned kLanes = Cores == 2 ? 2 : 4;
   static constexpr unsigned kMaskCores = Cores == 2 ? 1 : 2;
   static constexpr unsigned kSamplers = Cores - kMaskCores - 1;
-  static constexpr unsigned kSlots = Cores == 2 ? 16 : 96;
-  static constexpr unsigned kWindow = Cores == 2 ? 32 : 256;
+  static constexpr unsigned kSlots = Cores == 2 ? 16 : Cores == 3 ? 128 : 96;
+  static constexpr unsigned kWindow = Cores == 2 ? 32 : Cores == 3 ? 512 : 256;
   static constexpr unsigned kKeys = kSamplers == 0 ? 1 : 32;  // of the largest set
   static constexpr unsigned kRows = kN / kLanes;
   // A bypass holds its share of the attempts in flight, which a new key's secrets hold up.
@@ -26,7 +26,7 @@ struct SignWidth {
   static constexpr unsigned kLowRows = 4 * kKeyRows;
   static constexpr unsigned kMaskRows = kLowRows + 2 * kColumnRows;
 
-  using MaskSeeds = Ram<Beat, kSlots * kDigestBeats, SignWidth, 0>;
+  using MaskSeeds = TwoPortRam<Beat, kSlots * kDigestBeats, SignWidth, 0>;
   using Digests = Ram<Beat, kSlots * 2 * kDigestBeats, SignWidth, 1>;
   using StoredMatrix = StoredColumns<kLanes, kLargest.l, kKeys>;
   using StoredSecrets = StoredColumns<kLanes, 1, kKeys>;

@@ -112,23 +112,27 @@ void unpack_operands(Stream<Beat>& packed, Stream<Residues<Lanes>>& challenges, 
   PQ_LOOP(unpack_items)
   for (uint32_t item = 0; item != count; ++item) {
     const unsigned c_from = item < keys ? set.k * kRows : 0, z_from = c_from + kRows;
-    unsigned too_long = 0;
+    unsigned too_long = 0, width = item < keys ? Lanes * kT1Bits : 0;  // of the next packed row
     PQ_LOOP(unpack_operands)
     for (unsigned i = 0; i != z_from + z_steps; ++i) {
       PQ_PIPELINE_OF(1, 5);
       const bool is_z = i >= z_from, is_c = i - c_from < kRows;
       const Residues<Lanes> c = read_if(is_c, challenges);
-      const unsigned key_bits = is_c ? 0 : kT1Bits;
       RowBits bits = 0;
-      const bool whole = unpacker.step(packed, Lanes * (is_z ? set.z_bits : key_bits), bits);
+      const bool whole = unpacker.step(packed, width, bits);
+      width = i + 1 == z_from ? Lanes * set.z_bits : i + 1 == c_from ? 0 : width;
       auto row = Residues<Lanes>::zero();
+      unsigned faulty = 0;
       PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
         const uint32_t field = response_field(set, bits, lane);
         const uint32_t t1 = field_of<kT1Bits, kT1Bits>(bits, lane, kT1Bits) << kT0Bits;
-        too_long |= all_of(is_z, whole) ? is_too_long(set, field) : 0;
-        row.put(lane, difference(is_z ? set.gamma1 : 0, is_z ? field : t1));
+        const uint32_t operand = difference(is_z ? set.gamma1 : 0, is_z ? field : t1);
+        const uint32_t term = c[lane];
+        faulty |= is_too_long(set, field);
+        row.put(lane, is_c ? term : operand);
       }
-      write_if(whole, operands, is_c ? c : row);
+      too_long = once_known(faulty, too_long) | (faulty & unsigned{all_of(is_z, whole)});
+      write_if(whole, operands, row);
     }
     faults.write(too_long);
   }

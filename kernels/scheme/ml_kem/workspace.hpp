@@ -32,10 +32,18 @@ class Workspace {
   PQ_SHARED void hash(unsigned rate_beats, unsigned suffix, unsigned head, unsigned rest,
                       unsigned bytes, unsigned out, unsigned out_beats) {
     PQ_HLS(INLINE off);
-    KeccakState state;
-    state.fill(0);
+    CompactSponge sponge;
     Port port{head, rest, out, 0};
-    run_sponge(state, {rate_beats, static_cast<uint8_t>(suffix)}, bytes, out_beats, port, beats);
+    HashBlocks blocks;
+    blocks.start(hash_job({rate_beats, suffix}, bytes, out_beats));
+    unsigned ready = 0;
+    PQ_LOOP(hash_turns)
+    while (!blocks.ended() || ready != 0) {
+      const bool permutes = !blocks.ended();
+      const SpongeBlock block = blocks.next();
+      sponge.turn(ready, block, permutes, port, beats);
+      ready = block.out_beats;
+    }
   }
 
   // From the hashed beats to polynomial `to`.
@@ -169,8 +177,9 @@ class Workspace {
       return beat;
     }
     template <typename Beats>
-    PQ_INLINE void write(Beat beat, Beats& memory) {
-      memory.store(out++, beat);
+    PQ_INLINE void write(bool valid, Beat beat, Beats& memory) {
+      if (valid) memory.store(out, beat);
+      out += valid ? 1 : 0;
     }
   };
 

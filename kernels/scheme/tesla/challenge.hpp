@@ -59,8 +59,8 @@ constexpr unsigned term_lanes() {
 }
 
 // A stage. Reads the columns of some polynomials, and multiplies them all by each challenge, with
-// no multiplier. Each lane adds one term to two neighbouring columns, from a RAM of its own that
-// holds the polynomials and then their negations. `Rows` has
+// no multiplier. Each lane adds one term to two neighbouring columns, from two RAMs of its own.
+// They hold the even and the odd columns of the polynomials and then of their negations. `Rows` has
 //
 //   Column, Products              rows: a field for each polynomial, and two for each
 //   field(column, row, negated)   the unsigned value that stands for a coefficient
@@ -72,20 +72,23 @@ void multiply_by_challenges(Stream<Beat>& columns, Stream<Exponents<Set>>& even_
   using Column = typename Rows::Column;
   using Sum = Uint<Column::kFieldBits + bit_length(Set::kOmega)>;
   constexpr unsigned kSums = 2 * Column::kLanes, kSteps = divide_up(Set::kOmega, Lanes);
-  Banks<typename Column::Packed, Lanes, 2 * kN, Rows> copies;
+  TwoPortBanks<Column, 2 * Lanes, kN, Rows> copies;
+  Column negated = Column::zero();  // of the column before, which goes to the other bank
   PQ_LOOP(copy_columns)
-  for (unsigned i = 0; i != kN; ++i) {
+  for (unsigned i = 0; i != kN + 1; ++i) {
     PQ_PIPELINE_OF(1, 4);
-    const Beat given = columns.read();
-    Column plain = Column::zero(), negated = plain;
+    const Beat given = read_if(i != kN, columns);
+    Column plain = Column::zero(), next = plain;
     PQ_UNROLLED for (unsigned row = 0; row < Column::kLanes; ++row) {
       plain.put(row, Rows::field(given, row, false));
-      negated.put(row, Rows::field(given, row, true));
+      next.put(row, Rows::field(given, row, true));
     }
-    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
-      copies.store(lane, i, plain.packed);
-      copies.store(lane, kN + i, negated.packed);
+    PQ_UNROLLED for (unsigned bank = 0; bank < 2 * Lanes; ++bank) {
+      const bool is_plain = i % 2 == bank % 2;
+      copies.store_if(i != (is_plain ? kN : 0), bank, (is_plain ? i : kN + i - 1) / 2,
+                      Column{is_plain ? plain.packed : negated.packed});
     }
+    negated = next;
   }
 
   Exponents<Set> even = Exponents<Set>::zero(), odd = even;
@@ -107,8 +110,10 @@ void multiply_by_challenges(Stream<Beat>& columns, Stream<Exponents<Set>>& even_
       const unsigned at = smaller(term, Set::kOmega - 1) / 2;
       const unsigned first = 2 * (pair % kPairs) - (term % 2 == 0 ? even[at] : odd[at]);
       const uint32_t used = term < Set::kOmega ? ~0U : 0;
+      const Column at_even = copies.at(2 * lane, (first + 1) / 2 % kN);
+      const Column at_odd = copies.at(2 * lane + 1, first / 2 % kN);
       PQ_UNROLLED_ALWAYS for (unsigned side = 0; side < 2; ++side) {
-        const Column column{copies.at(lane, (first + side) % (2 * kN))};
+        const Column column{first % 2 == side ? at_even.packed : at_odd.packed};
         PQ_UNROLLED_ALWAYS for (unsigned row = 0; row < Column::kLanes; ++row) {
           added[2 * row + side] += column[row] & used;
         }

@@ -12,9 +12,8 @@ namespace tesla {
 // What a slot keeps of its message. The seed lies where the mask's hash takes it, after the domain.
 constexpr unsigned kSlotBeats = 16, kSlotSeedAt = 1, kSlotDigestAt = kSlotSeedAt + kSeedBeats;
 
-// The beat after the slots is a spare.
 template <unsigned Slots>
-using SlotMemory = Ram<Beat, Slots * kSlotBeats + 1, MessageHeader>;
+using SlotMemory = TwoPortRam<Beat, Slots * kSlotBeats, MessageHeader>;
 
 enum Task : unsigned { kNoTask, kKeepDigest, kHashMessage, kHashSeed, kHashMask };
 
@@ -91,7 +90,7 @@ struct MaskPort {
   static PQ_INLINE void write(bool valid, unsigned index, unsigned tag, Beat beat,
                               SlotMemory<Slots>& slots, Stream<Beat>& /*orders*/,
                               Stream<Beat>& masks, Stream<Beat>& /*digests*/) {
-    slots.store(all_of(valid, tag != 0) ? tag + index : Slots * kSlotBeats, beat);
+    slots.store_if(all_of(valid, tag != 0), tag + index, beat);
     write_if(all_of(valid, tag == 0), masks, beat);
   }
 };

@@ -30,18 +30,20 @@ inline void announce_runs(Stream<Beat>& forward_runs, Stream<Beat>& first_runs,
 template <typename Set>
 void multiply_spectra(Stream<Pair<Set>>& spectra, Stream<Pair<Set>>& first,
                       Stream<Pair<Set>>& second, uint32_t count) {
-  Ram<typename Pair<Set>::Packed, 2 * kPairs, Ring<Set>> factors;
+  TwoPortBanks<Pair<Set>, 2, kPairs, Ring<Set>> factors;
   PQ_LOOP(keep_ring)
   for (unsigned i = 0; i != 2 * kPairs; ++i) {
     PQ_PIPELINE_OF(1, 12);
     const Pair<Set> a = spectra.read();
-    factors.store(i, pair_of<Set>(Ring<Set>::factor_of(a[0]), Ring<Set>::factor_of(a[1])).packed);
+    const Pair<Set> scaled = pair_of<Set>(Ring<Set>::factor_of(a[0]), Ring<Set>::factor_of(a[1]));
+    factors.store_if(i < kPairs, 0, i % kPairs, scaled);
+    factors.store_if(i >= kPairs, 1, i % kPairs, scaled);
   }
   PQ_LOOP(multiply_spectra)
   for (uint32_t i = 0; i != count * kPairs; ++i) {
     PQ_PIPELINE_OF(1, 13);
     const Pair<Set> b = spectra.read();
-    const Pair<Set> a1{factors[i % kPairs]}, a2{factors[kPairs + i % kPairs]};
+    const Pair<Set> a1 = factors.at(0, i % kPairs), a2 = factors.at(1, i % kPairs);
     first.write(pair_of<Set>(Ring<Set>::multiply(b[0], a1[0]), Ring<Set>::multiply(b[1], a1[1])));
     second.write(pair_of<Set>(Ring<Set>::multiply(b[0], a2[0]), Ring<Set>::multiply(b[1], a2[1])));
   }

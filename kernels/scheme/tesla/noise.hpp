@@ -73,7 +73,7 @@ void draw_secrets(Stream<Beat>& in, Stream<Beat>& out, uint32_t first, uint32_t 
   for (unsigned i = 0; i != layout::kTeslaCdtEntries; ++i) {
     PQ_PIPELINE;
     const Beat entry = in.read();
-    cdt.store(i, entry);
+    cdt.store_if(true, i, entry);
     write_if(end != 3, out, entry);
   }
   NoiseMemory noise;

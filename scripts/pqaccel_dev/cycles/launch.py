@@ -12,7 +12,7 @@ from pqaccel_dev.cycles.designs import Design
 
 @dataclass(frozen=True)
 class Launch:
-    """hls_tests/support/audit.hpp describes the stages and the FIFOs."""
+    """hls_tests/support/audit.hpp describes the stages, the FIFOs and the RAMs."""
 
     cycles: int
     items: int
@@ -26,6 +26,7 @@ class Launch:
     faults: Sequence[str]
     stages: Sequence[Mapping[str, Any]]
     fifos: Sequence[Mapping[str, Any]]
+    lent_rams: Sequence[Mapping[str, int]]
 
     @property
     def cycles_per_item(self) -> float:

@@ -12,6 +12,7 @@ from pqaccel_dev.platforms.projection import Projection, project
 from pqaccel_dev.rtl import records
 
 SECRET_TRIAL_COUNT = 3
+LEFT_OUT_LUT = 1000  # for each stage that the open flow could not join; they only move words
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Result:
     dsp: float
     bram: float
     uram: float
-    area_origin: str  # yosys or estimate
+    area_origin: str  # yosys, mostly yosys, or estimate
     units: int
     projected_per_second: float
     rate_bound: str
@@ -43,13 +44,14 @@ class Result:
 
 def area_of(design: Design, record: records.Record | None) -> tuple[dict[str, float], str]:
     if record and record.area:
-        return dict.fromkeys(RESOURCES, 0.0) | record.area, "yosys"
+        lut = record.area["lut"] + LEFT_OUT_LUT * len(record.left_out)
+        return record.area | {"lut": lut}, "mostly yosys" if record.left_out else "yosys"
     return {resource: design.kernel.area(resource) for resource in RESOURCES}, "estimate"
 
 
 def projection_of(card: Card, area: dict[str, float], origin: str, *per_item: float) -> Projection:
     """For an item's cycles, bytes in and bytes out. An estimate includes the memory port."""
-    port = MEMORY_PORT_LUT if origin == "yosys" else 0
+    port = 0 if origin == "estimate" else MEMORY_PORT_LUT
     return project(card, area | {"lut": area["lut"] + port}, *per_item)
 
 

@@ -1,4 +1,4 @@
-"""Areas from Yosys: of a stage with its memories, and of FIFOs."""
+"""Areas from Yosys: of a stage with its memories, of FIFOs, and of other RAMs."""
 
 import json
 import shutil
@@ -8,13 +8,14 @@ from functools import partial
 from pathlib import Path
 
 from pqaccel_dev.platforms import ROOT
+from pqaccel_dev.rtl import rams
 from pqaccel_dev.rtl.bambu import Verilog
 from pqaccel_dev.rtl.tools import Cache, FlowError, run, version
 
-SYNTHESIS = "synth_xilinx -family xcup -noiopad -top stage"
+SYNTHESIS = "synth_xilinx -family xcup -uram -nowidelut -noiopad -top stage"
 REPORT = "tee -q -o cells.json stat -json"
-STAGE_SCRIPT = f"read_verilog -sv -defer stage.v; {SYNTHESIS} -flatten; {REPORT}"
-FIFO_SCRIPT = f"read_verilog -sv stage.v; {SYNTHESIS}; {REPORT}"
+STAGE_SCRIPT = f"read_verilog -sv -defer stage.v ram.v; {SYNTHESIS} -flatten; {REPORT}"
+SHAPES_SCRIPT = f"read_verilog -sv stage.v; {SYNTHESIS}; {REPORT}"
 
 # The LUTs that a cell fills when it is a memory or a shift register.
 MEMORY_LUTS = {
@@ -29,6 +30,7 @@ CELL_COSTS: dict[str, Mapping[str, float]] = {
     "ff": dict.fromkeys(("FDRE", "FDSE", "FDCE", "FDPE"), 1),
     "dsp": {"DSP48E2": 1},
     "bram": {"RAMB36E2": 1, "RAMB18E2": 0.5},
+    "uram": {"URAM288": 1},
 }
 Area = dict[str, float]
 FREE_CELLS = {"BUFG", "CARRY4", "CARRY8", "INV", "MUXF7", "MUXF8", "MUXF9", "GND", "VCC"}
@@ -51,7 +53,8 @@ def total(areas: Iterable[Area]) -> Area:
 
 
 def text_of(area: Area) -> str:
-    return "{lut:,.0f} LUT, {ff:,.0f} FF, {dsp:.0f} DSP, {bram:g} BRAM36".format(**area)
+    text = "{lut:,.0f} LUT, {ff:,.0f} FF, {dsp:.0f} DSP, {bram:g} BRAM36, {uram:g} URAM"
+    return text.format(**area)
 
 
 def _cells(script: str, folder: Path) -> dict[str, dict[str, int]]:
@@ -71,7 +74,7 @@ def _kept(folder: Path) -> Area:
 
 
 def _stage_key(verilog: Verilog) -> object:
-    return (verilog.folder.name, STAGE_SCRIPT, version("yosys"))
+    return (verilog.folder.name, STAGE_SCRIPT, rams.SOURCE.read_text(), version("yosys"))
 
 
 def is_known(cache: Cache, verilog: Verilog) -> bool:
@@ -81,6 +84,7 @@ def is_known(cache: Cache, verilog: Verilog) -> bool:
 def stage_area(cache: Cache, verilog: Verilog) -> Area:
     def make(folder: Path) -> None:
         shutil.copytree(verilog.folder, folder / "source")
+        shutil.copy(rams.SOURCE, folder / "source")
         path = folder / "source/stage.v"
         # This input of `once_known` only steers Bambu's schedule, and is always zero.
         path.write_text(path.read_text().replace(".in_port_never(never)", ".in_port_never(32'd0)"))
@@ -90,22 +94,23 @@ def stage_area(cache: Cache, verilog: Verilog) -> Area:
     return _kept(cache.get("yosys", _stage_key(verilog), verilog.label, make))
 
 
-def fifos_area(cache: Cache, shapes: Sequence[tuple[int, int]]) -> Area:
-    """For a list of bits and depths. Yosys is slow to start, so the new shapes share one run."""
-    source = (ROOT / "rtl/fifo.v").read_text()
-    keys = {shape: (shape, source, FIFO_SCRIPT, version("yosys")) for shape in shapes}
-    new = {f"fifo_{x[0]}_{x[1]}": x for x in keys if not cache.place("fifo", keys[x]).is_dir()}
+def modules_area(cache: Cache, module: str, shapes: Sequence[tuple[int, int]]) -> Area:
+    """Of rtl/MODULE.v for each of these bits and depths. Yosys is slow to start, so the new shapes
+    share one run."""
+    source = (ROOT / f"rtl/{module}.v").read_text()
+    keys = {shape: (shape, source, SHAPES_SCRIPT, version("yosys")) for shape in shapes}
+    new = {f"shape_{x[0]}_{x[1]}": x for x in keys if not cache.place(module, keys[x]).is_dir()}
     if new:
         modules = "".join(
             source.replace(
-                "fifo #(BITS = 64, DEPTH = 2)", f"{name} #(BITS = {x[0]}, DEPTH = {x[1]})"
+                f"{module} #(BITS = 64, DEPTH = 2)", f"{name} #(BITS = {x[0]}, DEPTH = {x[1]})"
             )
             for name, x in new.items()
         )
         instances = "".join(f"(* keep *) {name} {name}_();\n" for name in new)
         with tempfile.TemporaryDirectory() as scratch:
             Path(scratch, "stage.v").write_text(f"{modules}module stage;\n{instances}endmodule\n")
-            cells = _cells(FIFO_SCRIPT, Path(scratch))
+            cells = _cells(SHAPES_SCRIPT, Path(scratch))
         for name, shape in new.items():
-            cache.get("fifo", keys[shape], "", partial(_keep, cells[name]))
-    return total(_kept(cache.place("fifo", keys[shape])) for shape in shapes)
+            cache.get(module, keys[shape], "", partial(_keep, cells[name]))
+    return total(_kept(cache.place(module, keys[shape])) for shape in shapes)

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from pqaccel_dev.platforms import ROOT
 from pqaccel_dev.platforms.process import capture
+from pqaccel_dev.rtl.controller import with_valid_bits
+from pqaccel_dev.rtl.rams import Ram, attached, ports_of, rams_in
 from pqaccel_dev.rtl.schedule import Pipelining, stage_loops
 from pqaccel_dev.rtl.tools import CLANG, TOOL_SECONDS, Cache, FlowError, run, version
 
@@ -69,7 +71,7 @@ class Function:
     def label(self) -> str:
         return re.sub(r"\bpqaccel::(kernel::)?", "", self.name)
 
-    def top(self) -> str:
+    def top(self, rams: Sequence[Ram] = ()) -> str:
         """Parameter I becomes the scalar aI, or the ports aI_0, aI_1 and so on."""
         pins, streams, arguments = ["uint32_t never"], "", []
         for index, size in enumerate(self.sizes):
@@ -83,8 +85,14 @@ class Function:
                 streams += f"{variable};\n"
             else:
                 pins.append(f"uint32_t a{index}")
+        pointers = ""
+        for port, symbol in ports_of(rams).items():
+            pins.append(f"uint64_t {port}[65536]")
+            pointers += f'extern uint64_t* {port}_pointer asm("{symbol}");\n'
+            streams += f"  {port}_pointer = {port};\n"
         return (
-            f'{self.source}{NAMESPACES}{STREAM_OF}extern "C" void stage({", ".join(pins)}) {{\n'
+            f"{self.source}{NAMESPACES}{STREAM_OF}{pointers}"
+            f'extern "C" void stage({", ".join(pins)}) {{\n'
             "  pq_never = never != 0;\n"
             f"{streams}  [[clang::always_inline]] {self.name}({', '.join(arguments)});\n}}\n"
         )
@@ -126,14 +134,15 @@ class Compiler:
 
     def verilog(self, function: Function) -> Verilog:
         def make(folder: Path) -> None:
-            (folder / "stage.cpp").write_text(function.top())
+            (folder / "stage.cpp").write_text(function.top(rams))
             command = ["bambu", "stage.cpp", *OPTIONS, *self._includes]
             status, log = capture(command, folder, TOOL_SECONDS)
             (folder / "bambu.log").write_text(log)
             if status == 0:
                 loops = stage_loops(folder, [folder, *folder.parents, ROOT, *ROOT.parents])
                 (folder / "loops.json").write_text(json.dumps(loops))
-                shutil.copy(folder / "HLS_output/dot/stage/fsm.dot", folder)
+                verilog = folder / "stage.v"
+                verilog.write_text(attached(with_valid_bits(verilog.read_text()), rams))
             elif "error ->" not in log:  # a refusal would come again, but this may not
                 raise FlowError(f"Bambu stopped with status {status} on {function.label}")
             for scratch in ("HLS_output", "panda-temp"):
@@ -143,7 +152,9 @@ class Compiler:
             raise FlowError(
                 f"{function.label} takes something other than streams, integers and RAMs"
             )
-        key = (self.llvm(function.top()), OPTIONS, version("bambu"))
+        code = self.llvm(function.top())
+        rams = rams_in(code)
+        key = (code, OPTIONS, version("bambu"))
         folder = self._cache.get("bambu", key, function.label, make)
         if not (folder / "loops.json").exists():
             log = folder / "bambu.log"

@@ -48,7 +48,7 @@ def draw(measured: Mapping[str, Record], path: Path) -> None:
             axes.plot([], [], "s", color=colours[design.scheme], label=design.scheme)
         area, origin = area_of(design, measured.get(name))
         point = (area["lut"], figures[name].cycles_per_item)
-        fill = "full" if origin == "yosys" else "none"
+        fill = "none" if origin == "estimate" else "full"
         axes.plot(*point, "o", color=colours[design.scheme], fillstyle=fill)
     theirs = [(int(row["lut"]), int(row["cycles"])) for row in thesis_rows().values()]
     axes.plot(*zip(*theirs, strict=True), "x", color="black", label="Howe 2018, Spartan-6")

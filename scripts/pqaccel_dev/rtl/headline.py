@@ -12,7 +12,10 @@ from pqaccel_dev.rtl.records import Record
 from pqaccel_dev.rtl.rows import cells_of, markdown
 
 BENCHMARK = ROOT / "bench/recorded.json"
-COLUMNS = ("Design", "Cycles", "RTL cycles", "LUT", "Area from", "Projected a second", "Bound by")
+COLUMNS = (
+    *("Design", "Cycles", "RTL cycles", "LUT", "Area from"),
+    *("Projected a second", "At RTL cycles", "Bound by"),
+)
 
 # Each design, and the benchmark's row for the same work in its largest batch.
 CPU_ROWS = {

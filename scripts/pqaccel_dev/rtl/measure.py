@@ -1,9 +1,9 @@
 """Measures a design's core in RTL, and sets the timed C simulation beside it."""
 
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pqaccel_dev.cycles.designs import Design
@@ -46,6 +46,16 @@ def missed_loops(run: Launch, reached: Mapping[str, Pipelining]) -> list[str]:
         if loop["interval"] and (name := f"{stage['name']}/{loop['name']}") in reached
     ]
     return [f"{x} II {reached[x].interval}" for n, x in sorted(lost, reverse=True) if n > 0]
+
+
+def rams_outside(run: Launch, joined: Set[int]) -> list[tuple[int, int]]:
+    """The bits and depth of each bank that is in no joined stage's Verilog."""
+    return [
+        (ram["bits"], ram["depth"])
+        for ram in run.lent_rams
+        if ram["user"] not in joined
+        for _ in range(ram["banks"])
+    ]
 
 
 @dataclass(frozen=True)
@@ -105,7 +115,13 @@ class Flow:
                 )
                 if not case.matches_model:
                     raise FlowError("C simulation differs from the model")
-                return simulate(joiner(self.cache), stages, case, folder)
+                whole = simulate(joiner(self.cache), stages, case, folder)
+                faulty = [
+                    f"{leaf.function.label} alone"
+                    for leaf, model in (stages if whole.wrong else ())
+                    if simulate(joiner(self.cache), [(leaf, model)], case, folder).wrong
+                ]
+                return replace(whole, wrong=[*whole.wrong, *dict.fromkeys(faulty)])
 
         cycles = checked(design, trial).cycles
         reached = {
@@ -120,15 +136,19 @@ class Flow:
             workload_hash=workload_hash(design),
             cycles_per_item=round(cycles / run.items, 3),
             timed_cycles_per_item=None if left_out else round(timed.cycles_per_item, 3),
-            area=None if left_out else self._core_area(run, verilogs),
+            area=self._core_area(run, leaves, verilogs),
             missed_loops=missed_loops(run, reached),
             left_out=left_out,
         )
 
-    def _core_area(self, run: Launch, verilogs: Sequence[Verilog]) -> area.Area | None:
+    def _core_area(
+        self, run: Launch, leaves: Sequence[Leaf], verilogs: Sequence[Verilog]
+    ) -> area.Area | None:
         with ThreadPoolExecutor(self.jobs) as pool:
             areas = list(filter(None, pool.map(self.area_of, verilogs)))
         if len(areas) < len(verilogs):
             return None
-        shapes = [(fifo["bits"], fifo["depth"]) for fifo in run.fifos if fifo["region"] != 0]
-        return area.total([*areas, area.fifos_area(self.cache, shapes)])
+        fifos = [(fifo["bits"], fifo["depth"]) for fifo in run.fifos if fifo["region"] != 0]
+        rams = rams_outside(run, {leaf.index for leaf in leaves})
+        areas += [area.modules_area(self.cache, *x) for x in (("fifo", fifos), ("ram", rams))]
+        return area.total(areas)

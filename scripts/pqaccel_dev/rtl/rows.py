@@ -15,25 +15,27 @@ _TEXT_COLUMNS = ("Design", "Area from", "Bound by", "In RTL")
 def cells_of(
     card: Card, name: str, figure: Figure, record: Record | None
 ) -> tuple[dict[str, str], float]:
-    """By heading, and the card's projected rate."""
+    """By heading, and the lower of the card's two projected rates."""
     area, origin = area_of(designs()[name], record)
-    projection = projection_of(
-        card, area, origin, figure.cycles_per_item, figure.bytes_in, figure.bytes_out
-    )
+    moved = (figure.bytes_in, figure.bytes_out)
+    projection = projection_of(card, area, origin, figure.cycles_per_item, *moved)
+    rtl_cycles = record.cycles_per_item if record else None
+    rtl_rate = rtl_cycles and projection_of(card, area, origin, rtl_cycles, *moved).per_second
     cells = {
         "Design": f"`{name}`",
         "Cycles": cycles_text(figure.cycles_per_item),
-        "RTL cycles": cycles_text(record.cycles_per_item if record else None),
+        "RTL cycles": cycles_text(rtl_cycles),
         "LUT": f"{area['lut']:,.10g}",
         "DSP": f"{area['dsp']:,.10g}",
         "BRAM36": f"{area['bram']:,.10g}",
         "Area from": origin,
         "Units": str(projection.units),
         "Projected a second": rate_text(projection.per_second),
+        "At RTL cycles": rate_text(rtl_rate) if rtl_rate else "",
         "Bound by": projection.bound,
         "In RTL": record.note() if record else "",
     }
-    return cells, projection.per_second
+    return cells, min(projection.per_second, rtl_rate or projection.per_second)
 
 
 def markdown(rows: Sequence[Mapping[str, str]]) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from pqaccel_dev.cycles.launch import Launch
 from pqaccel_dev.platforms import ROOT
+from pqaccel_dev.rtl import rams
 from pqaccel_dev.rtl.bambu import Verilog
 from pqaccel_dev.rtl.graph import Leaf, group_of
 from pqaccel_dev.rtl.tools import Cache, run, version
@@ -21,8 +23,6 @@ VERILATOR_OPTIONS = (
 )
 COMPILE = ("c++", "-std=c++17", "-w", f"-I{ROOT}")
 LIBRARY = ("-shared", "-fPIC", "-Wl,-Bsymbolic")
-# Optimising a large model takes far longer than running it.
-MOST_OPTIMISED_BYTES = 1_500_000
 
 
 @dataclass(frozen=True)
@@ -83,26 +83,26 @@ def model_of(store: Cache, verilog: Verilog) -> Path:
 
     def make(folder: Path) -> None:
         source = verilog.folder / "stage.v"
-        run(["verilator", *VERILATOR_OPTIONS, "-Mdir", "objects", source], folder)
+        run(["verilator", *VERILATOR_OPTIONS, "-Mdir", "objects", source, rams.SOURCE], folder)
         parts = "".join(f'#include "{x.name}"\n' for x in sorted(folder.glob("objects/*.cpp")))
         (folder / "objects/all.cc").write_text(parts + _wrapper(source.read_text()))
-        level = "-O1" if source.stat().st_size <= MOST_OPTIMISED_BYTES else "-O0"
         link = (f"-L{runtime}", "-lverilated", f"-Wl,-rpath,$ORIGIN/../{runtime.name}")
-        run([*compile_, level, "objects/all.cc", *link, "-o", "stage.so"], folder)
+        run([*compile_, "-O1", "objects/all.cc", *link, "-o", "stage.so"], folder)
         shutil.rmtree(folder / "objects")
         for contents in verilog.folder.glob("*.mem"):
             shutil.copy(contents, folder)
 
-    key = (verilog.folder.name, runtime.name, VERILATOR_OPTIONS, _text("pins.hpp"))
+    key = (verilog.folder.name, runtime.name, VERILATOR_OPTIONS, _text("pins.hpp", "ram.v"))
     return store.get("verilator", key, verilog.label, make)
 
 
 def simulate(
-    join: Path, stages: Sequence[tuple[Leaf, Path]], launch: Launch, folder: Path
+    join: Path, stages: Sequence[tuple[Leaf, Path]], launch: Launch, traffic: Path
 ) -> Trial:
-    """`folder` has the launch's traffic. A FIFO that any other stage touches is an edge, where the
+    """`traffic` has the launch's words. A FIFO that any other stage touches is an edge, where the
     words of C simulation are replayed or expected."""
-    files = [(*map(int, x.stem.split("-")), x.suffix) for x in folder.glob("*-*.*")]
+    folder = Path(tempfile.mkdtemp(dir=traffic))
+    files = [(*map(int, x.stem.split("-")), x.suffix) for x in traffic.glob("*-*.*")]
     joined = {leaf.index for leaf, _ in stages}
     users = Counter(fifo for _, fifo, _ in files)
     inner = {x for x in users if users[x] == 2} - {x for user, x, _ in files if user not in joined}
@@ -118,9 +118,9 @@ def simulate(
             depth, size = (row["depth"], size) if fifo in inner else (0, row["bytes"])
             fifo_lines.append(f"fifo {row['name']} {depth} {size}")
             if fifo not in inner and (stage, fifo, ".in") in files:
-                (folder / f"{number}.in").symlink_to(f"{stage}-{fifo}.in")
+                (folder / f"{number}.in").symlink_to(traffic / f"{stage}-{fifo}.in")
             elif fifo not in inner and (stage, fifo, ".out") in files:
-                expected[number] = (row["name"], folder / f"{stage}-{fifo}.out")
+                expected[number] = (row["name"], traffic / f"{stage}-{fifo}.out")
         return numbers[key]
 
     for leaf, model in stages:

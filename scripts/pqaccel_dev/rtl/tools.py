@@ -33,7 +33,7 @@ def run(command: Sequence[str | Path], folder: Path, seconds: float = TOOL_SECON
     except TimeoutError as error:
         raise FlowError(str(error)) from None
     if status != 0:
-        raise FlowError(f"{Path(command[0]).name} failed:\n" + "\n".join(output.splitlines()[-20:]))
+        raise FlowError(f"{Path(command[0]).name} failed:\n" + "\n".join(output.splitlines()[-60:]))
     return output
 
 

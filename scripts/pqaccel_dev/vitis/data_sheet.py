@@ -53,9 +53,9 @@ def _layout(kernel: Kernel) -> str:
 
 def _area(kernel: Kernel, build: Path) -> str:
     measured = (records.valid(build, designs()[name]) for name in workloads(kernel))
-    yosys = next((record.area for record in measured if record and record.area), None)
-    origin = "Yosys, on the open compiler Bambu's Verilog, gives" if yosys else "We estimate"
-    area = (yosys or area_of(kernel)).items()
+    whole = next((x.area for x in measured if x and x.area and not x.left_out), None)
+    origin = "Yosys, on the open compiler Bambu's Verilog, gives" if whole else "We estimate"
+    area = (whole or area_of(kernel)).items()
     return f"## Area\n\n{origin} {', '.join(f'{x:,.0f} {name.upper()}' for name, x in area)}.\n"
 
 
