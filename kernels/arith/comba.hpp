@@ -66,8 +66,9 @@ class Comba {
       Beat coefficients = 0;
       PQ_UNROLLED for (unsigned row = 0; row < Rows; ++row) {
         // A single lane serves the rows in turn.
-        const bool served = Lanes >= Rows || step % Rows == row;
-        sums[row] += served ? terms[row % Lanes] : Sum(0);
+        const bool served = step % Rows == row;
+        const Sum term = terms[row % Lanes];
+        sums[row] += Lanes >= Rows ? term : Sum(Beat(term) & -Beat{served});
         coefficients |= Beat{modulus.reduce(sums[row])} << (32 * row);
         sums[row] = last ? Sum(0) : sums[row];
       }
@@ -93,7 +94,7 @@ class Comba {
   }
   template <unsigned Depth, typename Owner, unsigned Id>
   static PQ_INLINE void put(bool /*finished*/, unsigned column, Beat beat,
-                            Ram<Beat, Depth, Owner, Id>& out) {
+                            TwoPortRam<Beat, Depth, Owner, Id>& out) {
     out.store(column, beat);
   }
 

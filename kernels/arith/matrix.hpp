@@ -53,10 +53,10 @@ class MatrixMultiplier {
     for (unsigned cycle = 0; cycle != Rows * Columns / Lanes; ++cycle) {
       PQ_PIPELINE_OF(1, kDepth);
       const Quad terms = tile_sums(cycle / kTurns, step / kTurns, step % kTurns);
-      sums = add_quads(sums, terms);
+      sums = add_quads(Quad{once_known(terms.packed, Beat{sums.packed})}, terms);
       const bool last = step + 1 == kLines * kTurns;
       write_if(last, out, sums);
-      sums.packed = last ? Quad::zero().packed : sums.packed;
+      sums.packed = sums.packed & -Beat{!last};
       step = last ? 0 : step + 1;
     }
   }

@@ -25,7 +25,17 @@ struct Row {
     packed = Packed(packed | Packed(Uint<Bits>(value)) << (Bits * lane));
   }
 
-  // Every lane must hold zero if `chosen`. Unlike a choice between rows, this is never a branch.
+  // Unlike `?:` between rows, this is never a branch.
+  static PQ_INLINE Row either(bool takes_first, Row first, Row second) {
+    Row row = zero();
+    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
+      const uint32_t a = first[lane], b = second[lane];
+      row.put(lane, takes_first ? a : b);
+    }
+    return row;
+  }
+
+  // Every lane must hold zero if `chosen`.
   PQ_INLINE void add_if(bool chosen, Row other) {
     PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
       put(lane, other[lane] & -uint32_t{chosen});

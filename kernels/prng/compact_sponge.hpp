@@ -1,5 +1,6 @@
 // A sponge that moves its lanes and permutes in turn, at 49 cycles a block. It has no buffers, and
-// only lane 0 meets the port, so a bit of the state needs no choice but between a round and a shift.
+// only lane 0 meets the port, so a bit of the state needs no choice but between a round and a
+// shift.
 #pragma once
 
 #include "kernels/prng/sponge.hpp"
@@ -30,11 +31,13 @@ class CompactSponge {
       PQ_UNROLLED for (unsigned j = 0; j < kKeccakLanes; ++j) {
         mixed[j] = state_[j] = once_known(data, state_[j]);
       }
-      const Beat first = state_[0], moving = once_known(data, -Beat{shifts});
+      const Beat first = state_[0];
+      const bool moves = once_known(data, shifts);
       keccak_round(mixed, next_round_constant(lfsr));
       PQ_UNROLLED for (unsigned j = 0; j < kKeccakLanes; ++j) {
         const Beat next = j + 1 == kKeccakLanes ? (first & kept) ^ data : state_[j + 1];
-        state_[j] = (next & moving) | (mixed[j] & ~moving);
+        const Beat rounded = mixed[j];
+        state_[j] = moves ? next : rounded;
       }
       lfsr = shifts ? 1 : lfsr;
       port.write(i < leaving, first, channels...);

@@ -10,11 +10,11 @@ namespace kernel {
 class SerialShake {
  public:
   // Hashes `bytes` bytes of `beats`, from its beat `from` on, with `first` in place of that beat.
-  // All input is read before the `out_beats` of output are stored, from `to` on.
+  // All input is read before the `out_beats` of output are stored, from `to` on. Each call site
+  // is a copy of the hardware.
   template <typename Memory>
-  PQ_SHARED void hash(Memory& beats, Beat first, unsigned from, unsigned bytes, unsigned to,
+  PQ_INLINE void hash(Memory& beats, Beat first, unsigned from, unsigned bytes, unsigned to,
                       unsigned out_beats) {
-    PQ_HLS(INLINE off);
     HashBlocks blocks;
     blocks.start(hash_job(kShake256, bytes, out_beats));
     PQ_LOOP(serial_blocks)
@@ -62,33 +62,34 @@ class SerialShake {
       for (unsigned i = 0; i != kKeccakLanes; ++i, at.advance()) {
         PQ_PIPELINE;
         parity ^= state_[at.lane()];
-        parities_.store(at.x, parity);
+        PQ_UNROLLED for (unsigned copy = 0; copy < 2; ++copy) parities_.store(copy, at.x, parity);
         parity = at.y == 4 ? 0 : parity;
       }
       at = Place();
       PQ_LOOP(serial_theta_rho_pi)
       for (unsigned i = 0; i != kKeccakLanes; ++i, at.advance()) {
         PQ_PIPELINE_OF(1, 5);
-        const Beat theta = parities_[at.column(4)] ^ rotate_left(parities_[at.column(1)], 1);
+        const Beat theta =
+            parities_.at(0, at.column(4)) ^ rotate_left(parities_.at(1, at.column(1)), 1);
         const Beat lane = rotate_left(state_[at.lane()] ^ theta, kRho.of_lane[at.lane()]);
         const unsigned target = at.y + 5 * ((2 * at.x + 3 * at.y) % 32 % 5);
-        moved_.store(0, target, lane);
-        moved_.store(1, target, lane);
+        PQ_UNROLLED for (unsigned copy = 0; copy < 3; ++copy) moved_.store(copy, target, lane);
       }
       at = Place();
       const Beat constant = next_round_constant(lfsr);
       PQ_LOOP(serial_chi_iota)
       for (unsigned i = 0; i != kKeccakLanes; ++i, at.advance()) {
         PQ_PIPELINE;
-        const Beat mixed = ~moved_.at(1, at.lane(1)) & moved_.at(1, at.lane(2));
+        const Beat mixed = ~moved_.at(1, at.lane(1)) & moved_.at(2, at.lane(2));
         state_.store(at.lane(), moved_.at(0, at.lane()) ^ mixed ^ (i == 0 ? constant : 0));
       }
     }
   }
 
-  Ram<Beat, kKeccakLanes, SerialShake, 0> state_;
-  Ram<Beat, 5, SerialShake, 1> parities_;
-  Banks<Beat, 2, kKeccakLanes, SerialShake, 2> moved_;  // twice, for three reads a cycle
+  TwoPortRam<Beat, kKeccakLanes, SerialShake> state_;
+  // A copy for each read in a cycle.
+  Banks<Beat, 2, 5, SerialShake, 1> parities_;
+  Banks<Beat, 3, kKeccakLanes, SerialShake, 2> moved_;
 };
 
 }  // namespace kernel

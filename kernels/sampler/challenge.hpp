@@ -23,11 +23,13 @@ class Challenge {
     for (unsigned word = 2; word != 4 * kShake256RateBeats; ++word) {
       PQ_PIPELINE_OF(1, 5);
       const unsigned drawn = (hash[first + word / 4] >> (16 * (word % 4))) % N;
+      free_degree = once_known(drawn, free_degree);
       const bool accepted = all_of(free_degree < N, drawn <= free_degree);
       PQ_UNROLLED for (unsigned i = 0; i < Weight; ++i) {
-        const unsigned degree = degrees_[i];
+        const unsigned degree = once_known<unsigned>(drawn, degrees_[i]);
         const unsigned moved = degree == drawn ? free_degree : degree;
-        degrees_[i] = !accepted ? degree : N - Weight + i == free_degree ? drawn : moved;
+        const unsigned placed = N - Weight + i == free_degree ? drawn : moved;
+        degrees_[i] = accepted ? placed : degree;
       }
       free_degree += accepted ? 1 : 0;
     }

@@ -150,7 +150,7 @@ def test_a_loops_ii_and_depth_come_from_its_states(tmp_path):
     edges = [*((i, i + 1) for i in range(8)), (4, 3), (7, 1)]
     machine = "".join(f"{i}[label=< | BB{block} >];\n" for i, block in enumerate(states))
     machine += "".join(f"{a}->{b} [];\n" for a, b in edges)
-    assert loops_of(code, machine, [tmp_path]) == {"rows": Pipelining(2, 5)}
+    assert loops_of(code, machine, [tmp_path]) == {"rows": Pipelining(2, 5 + 1)}
 
 
 def test_each_function_keeps_its_own_blocks():

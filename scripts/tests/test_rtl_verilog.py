@@ -22,14 +22,18 @@ def step(state, start, more):
 def bambu_text(choice):
     states = [(), *(tuple(range(a, b + 1)) for a in range(DEPTH) for b in range(a, DEPTH))]
     text = "module controller_stage();\n" + "".join(f"  output {name};\n" for name in OUTPUTS)
-    text += "  parameter S_0 = 0;\nif (reset == 1'b0) _present_state <= S_0;\ncase (_present_state)\n"
+    text += (
+        "  parameter S_0 = 0;\nif (reset == 1'b0) _present_state <= S_0;\ncase (_present_state)\n"
+    )
     for number, state in enumerate(states):
         yes, no = (
             f"begin\n_next_state = S_{states.index(step(state, x, x)[1])};\nend\n" for x in (1, 0)
         )
         high = "".join(f"{name} = 1'b1;\n" for name in sorted(step(state, 0, 0)[0]))
         pin = "more" if state else "start_port"
-        text += f"S_{number} :\nbegin\n{high}{choice.format(pin, yes, no) if yes != no else no}end\n"
+        text += (
+            f"S_{number} :\nbegin\n{high}{choice.format(pin, yes, no) if yes != no else no}end\n"
+        )
     return text + "default :\nbegin\nend\nendcase\nendmodule"
 
 

@@ -9,7 +9,7 @@ namespace kernel {
 
 // A sample, to be accepted if uniform < scale * exp(-exponent).
 struct Proposal {
-  uint32_t sample;
+  uint64_t sample;    // in the low half
   uint64_t uniform;   // Q63; at least 1 for a sample that is refused outright
   uint64_t exponent;  // Q56
   uint64_t scale;     // Q63

@@ -21,63 +21,98 @@ inline void route_aimed_records(Stream<Beat>& in, Stream<Beat>& blocks, Stream<B
 struct NoSink {};
 PQ_INLINE void write_if(bool /*enabled*/, NoSink& /*sink*/, Beat /*beat*/) {}
 
-// `Count` targets, the latest outcome of each, and the list of those that have no sample yet.
-template <typename Rule, unsigned Count>
-class Waiting {
- public:
-  PQ_INLINE void aim(unsigned index, Target target) {
-    centers_.store(index, target.center);
-    widths_.store(index, target.width);
-    inverses_.store(index, target.inverse);
-    scales_.store(index, target.scale);
-    floors_.store(index, target.floor);
-    rejected_.store(index, static_cast<uint16_t>(index));
-  }
-
-  PQ_INLINE Beat result(unsigned index) const { return results_[index]; }
-
-  // Tries each of the first `waiting` in the list. Rows come in pairs, so an odd round reads one
-  // more. If `streams`, every trial is for target 0 instead, and its outcome goes to the sink.
-  template <typename Sink>
-  PQ_INLINE void attempt(Stream<AimedWords>& rows, uint32_t waiting, bool streams, Sink& sink) {
-    // The list is copied while the sponges start.
-    PQ_LOOP(queue_targets)
-    for (uint32_t t = 0; t != (streams ? 0 : waiting); ++t) {
-      PQ_PIPELINE;
-      queue_.store(t, rejected_[t]);
-    }
-    uint32_t left = 0;
-    PQ_LOOP(attempt_targets)
-    for (uint32_t t = 0; t != waiting + waiting % 2; ++t) {
-      PQ_PIPELINE_OF(1, 5 + Rule::kDepth + kVerdictDepth);
-      const unsigned index = queue_[t % Count] & (all_of(!streams, t < waiting) ? Count - 1 : 0);
-      const Target target{centers_[index], widths_[index], inverses_[index], scales_[index],
-                          floors_[index]};
-      const Beat trial = verdict(Rule::propose(rows.read(), target));
-      write_if(streams, sink, trial);
-      results_.store(t < waiting ? index : Count, trial);
-      rejected_.store(left % Count, static_cast<uint16_t>(index));
-      left += all_of(!streams, t < waiting, high_half(trial) == 0) ? 1 : 0;
-    }
-    left_ = left;
-  }
-
-  // The targets that the last round rejected.
-  PQ_INLINE uint32_t left() const { return left_; }
-
- private:
+// `Count` targets, and the queue of those to try in the next round.
+template <unsigned Count>
+struct Aims {
   static_assert(is_power_of_two(Count), "an index is masked");
 
-  Ram<uint64_t, Count, Waiting, 0> centers_;
-  Ram<uint64_t, Count, Waiting, 1> widths_;
-  Ram<uint64_t, Count, Waiting, 2> inverses_;
-  Ram<uint64_t, Count, Waiting, 3> scales_;
-  Ram<uint32_t, Count, Waiting, 4> floors_;
-  Ram<uint16_t, Count, Waiting, 5> queue_;
-  Ram<uint16_t, Count, Waiting, 6> rejected_;
-  Ram<Beat, Count + 1, Waiting, 7> results_;  // the last takes an odd round's spare trial
-  uint32_t left_;
+  Ram<uint64_t, Count, Aims, 0> centers;
+  Ram<uint64_t, Count, Aims, 1> widths;
+  Ram<uint64_t, Count, Aims, 2> inverses;
+  Ram<uint64_t, Count, Aims, 3> scales;
+  Ram<uint32_t, Count, Aims, 4> floors;
+  Ram<uint16_t, Count, Aims, 5> queue;
 };
+
+// The latest outcome of each target, and the `left` that the last round rejected.
+template <unsigned Count>
+struct Outcomes {
+  Ram<Beat, Count + 1, Outcomes, 0> results;  // the last takes an odd round's spare trial
+  Ram<uint16_t, Count, Outcomes, 1> rejected;
+  uint32_t left;
+};
+
+template <unsigned Count>
+struct Waiting {
+  PQ_INLINE void aim(unsigned index, Target target) {
+    aims.centers.store(index, target.center);
+    aims.widths.store(index, target.width);
+    aims.inverses.store(index, target.inverse);
+    aims.scales.store(index, target.scale);
+    aims.floors.store(index, low_half(target.floor));
+    aims.queue.store(index, static_cast<uint16_t>(index));
+  }
+
+  PQ_INLINE Beat result(unsigned index) const { return outcomes.results[index]; }
+
+  Aims<Count> aims;
+  Outcomes<Count> outcomes;
+};
+
+// Rows come in pairs, so an odd round has a spare trial.
+PQ_INLINE uint32_t with_spare(uint32_t trials) { return trials + trials % 2; }
+
+// A stage: the first `trials` of the queue. If `streams`, every trial is for target 0 instead.
+template <unsigned Count>
+void fetch_targets(const Aims<Count>& aims, Stream<Target>& targets, Stream<uint16_t>& indices,
+                   uint32_t trials, bool streams) {
+  PQ_LOOP(fetch_targets)
+  for (uint32_t t = 0; t != with_spare(trials); ++t) {
+    PQ_PIPELINE_OF(1, 5);
+    const unsigned index = aims.queue[t % Count] & (all_of(!streams, t < trials) ? Count - 1 : 0);
+    targets.write({aims.centers[index], aims.widths[index], aims.inverses[index],
+                   aims.scales[index], aims.floors[index]});
+    indices.write(static_cast<uint16_t>(index));
+  }
+}
+
+// Two stages: the halves of each trial.
+template <typename Rule>
+void propose_samples(Stream<AimedWords>& rows, Stream<Target>& targets, Stream<Proposal>& proposals,
+                     uint32_t trials) {
+  PQ_LOOP(propose_samples)
+  for (uint32_t t = 0; t != with_spare(trials); ++t) {
+    PQ_FREE_PIPELINE(2 + Rule::kDepth);
+    const AimedWords words = rows.read();
+    proposals.write(Rule::propose(words, targets.read()));
+  }
+}
+
+inline void judge_proposals(Stream<Proposal>& proposals, Stream<Beat>& judged, uint32_t trials) {
+  PQ_LOOP(judge_proposals)
+  for (uint32_t t = 0; t != with_spare(trials); ++t) {
+    PQ_FREE_PIPELINE(2 + kVerdictDepth);
+    judged.write(verdict(proposals.read()));
+  }
+}
+
+// A stage. If `streams`, the outcomes go to the sink, and no target is left.
+template <unsigned Count, typename Sink>
+void keep_outcomes(Outcomes<Count>& outcomes, Stream<Beat>& judged, Stream<uint16_t>& indices,
+                   Sink& sink, uint32_t trials, bool streams) {
+  uint32_t left = 0;
+  PQ_LOOP(keep_outcomes)
+  for (uint32_t t = 0; t != with_spare(trials); ++t) {
+    PQ_PIPELINE;
+    const Beat trial = judged.read();
+    const uint16_t index = indices.read();
+    write_if(streams, sink, trial);
+    outcomes.results.store(t < trials ? index : Count, trial);
+    outcomes.rejected.store(left % Count, index);
+    left += all_of(!streams, t < trials, high_half(trial) == 0) ? 1 : 0;
+  }
+  outcomes.left = left;
+}
 
 // The stream's key, and the block that its rounds belong to.
 struct RoundKey {
@@ -94,7 +129,7 @@ struct RoundKey {
 inline void request_trials(Stream<Beat>& blocks, RoundKey& key, uint32_t round, uint32_t trials,
                            Stream<Beat>& requests) {
   const PlaneOrder order = PlaneOrder::of(key.generator, round * layout::kAimedWords,
-                                          smaller(trials + trials % 2, layout::kBlockTrials));
+                                          smaller(with_spare(trials), layout::kBlockTrials));
   PQ_LOOP(request_trials)
   for (uint32_t done = 0; done < trials; done += layout::kBlockTrials) {
     if (round == 0) key.block = blocks.read();
@@ -103,33 +138,40 @@ inline void request_trials(Stream<Beat>& blocks, RoundKey& key, uint32_t round, 
   requests.write(kEndOfPlanes);
 }
 
-template <typename Targets, typename Sink>
-void attempt_round(Stream<AimedWords>& rows, Targets& targets, uint32_t trials, bool streams,
-                   Sink& sink) {
-  targets.attempt(rows, trials, streams, sink);
-}
-
-template <unsigned Sponges, typename Targets, typename Sink>
-void run_round(Stream<Beat>& blocks, RoundKey& key, uint32_t round, Targets& targets,
-               uint32_t trials, bool streams, Sink& sink) {
+template <typename Rule, unsigned Sponges, unsigned Count, typename Sink>
+void run_round(Stream<Beat>& blocks, RoundKey& key, uint32_t round, const Aims<Count>& aims,
+               Outcomes<Count>& outcomes, uint32_t trials, bool streams, Sink& sink) {
   PQ_HLS(DATAFLOW);
   Stream<Beat, 8> requests("requests");
   Stream<AimedWords, 512> rows("rows");
+  Stream<Target, 8> round_targets("round_targets");
+  Stream<Proposal, 8> proposals("proposals");
+  Stream<Beat, 8> judged("judged");
+  Stream<uint16_t, 512> indices("indices");  // bypasses both halves
   PQ_STAGE(request_trials(blocks, key, round, trials, requests));
   PQ_STAGE(make_rows<layout::kAimedWords, Sponges>(requests, rows));
-  PQ_STAGE(attempt_round(rows, targets, trials, streams, sink));
+  PQ_STAGE(fetch_targets(aims, round_targets, indices, trials, streams));
+  PQ_STAGE(propose_samples<Rule>(rows, round_targets, proposals, trials));
+  PQ_STAGE(judge_proposals(proposals, judged, trials));
+  PQ_STAGE(keep_outcomes(outcomes, judged, indices, sink, trials, streams));
   PQ_JOIN();
 }
 
 // Runs rounds until every target has a sample, and returns whether they all do.
-template <unsigned Sponges, typename Targets, typename Sink>
+template <typename Rule, unsigned Sponges, unsigned Count, typename Sink>
 PQ_SHARED bool run_rounds(Stream<Beat>& blocks, RoundKey& key, uint32_t first_round,
-                          Targets& targets, uint32_t trials, bool streams, Sink& sink) {
+                          Waiting<Count>& waiting, uint32_t trials, bool streams, Sink& sink) {
   PQ_HLS(INLINE off);
   PQ_LOOP(run_rounds)
   for (uint32_t round = 0; round < layout::kMaxRounds && trials != 0; ++round) {
-    run_round<Sponges>(blocks, key, first_round + round, targets, trials, streams, sink);
-    trials = targets.left();
+    run_round<Rule, Sponges>(blocks, key, first_round + round, waiting.aims, waiting.outcomes,
+                             trials, streams, sink);
+    trials = waiting.outcomes.left;
+    PQ_LOOP(queue_targets)
+    for (uint32_t t = 0; t != trials; ++t) {
+      PQ_PIPELINE;
+      waiting.aims.queue.store(t, waiting.outcomes.rejected[t]);
+    }
   }
   return trials == 0;
 }

@@ -21,7 +21,7 @@ struct Target {
   uint64_t width;
   uint64_t inverse;
   uint64_t scale;  // of the chance to accept, Q63
-  uint32_t floor;  // added to the sample
+  uint64_t floor;  // added to the sample, in the low half
 };
 
 // A division, and then the scale.

@@ -37,6 +37,10 @@ class CdtSampler {
     for (unsigned i = 0; i != beats + 3; ++i) {
       PQ_PIPELINE_OF(1, kConstantCdtDepth + 4);
       const Beat word = read_if(i < beats, words);
+      const unsigned magnitude = constant_cdt_magnitude<Set>(word);
+      PQ_UNROLLED for (unsigned j = 0; j < kShake256RateBeats; ++j) {
+        magnitudes[j] = once_known(magnitude, magnitudes[j]);
+      }
       const unsigned next = at == kBlockWords ? 0 : at + 1;
       signs = at == kBlockWords ? static_cast<uint16_t>(word) : signs >> 4;
       Quad samples = Quad::zero();
@@ -45,7 +49,7 @@ class CdtSampler {
         samples.put(lane, (signs >> lane) % 2 != 0 ? -size : size);
       }
       write_if(all_of(i >= kBlockWords, next < 4), out, samples);
-      magnitudes.set(at, constant_cdt_magnitude<Set>(word));
+      magnitudes.set(at, magnitude);
       at = next;
     }
   }

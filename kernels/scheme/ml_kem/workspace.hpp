@@ -172,7 +172,8 @@ class Workspace {
 
     template <typename Beats>
     PQ_INLINE Beat read(bool wanted, Beats& memory) {
-      const Beat beat = memory[taken < kSeedBeats ? head + taken : rest + taken - kSeedBeats];
+      const unsigned at = taken < kSeedBeats ? head + taken : rest + taken - kSeedBeats;
+      const Beat beat = memory[wanted ? at : +kTail];
       taken += wanted ? 1 : 0;
       return beat;
     }

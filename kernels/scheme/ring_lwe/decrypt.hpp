@@ -10,7 +10,7 @@ namespace ring_lwe {
 // A field of a ciphertext, modulo q. Clears `in_range` if it was not below q.
 template <typename Set>
 PQ_INLINE uint32_t checked_field(uint32_t field, bool& in_range) {
-  in_range = all_of(in_range, field < Set::kQ);
+  in_range = all_of(once_known(field, in_range), field < Set::kQ);
   return reduce_once(field, Set::kQ);
 }
 

@@ -130,7 +130,7 @@ void decode_copies(Stream<Pair<Set>>& rows, Stream<Beat>& statuses, Stream<Beat>
                    uint32_t count) {
   constexpr unsigned kCopyRows = kRows<Set> / 2;
   using Sums = Row<Set::kQBits + 3, 2>;
-  Ram<Sums, kCopyRows, Set> sums;
+  TwoPortRam<Sums, kCopyRows, Set> sums;
   PQ_LOOP(decode_items)
   for (uint32_t item = 0; item != count; ++item) {
     PQ_LOOP(decode_copies)

@@ -160,6 +160,8 @@ void sift_ring(Stream<Beat>& words, Stream<Pair<Set>>& ring, uint32_t count) {
       const Beat fresh = read_if(reads, words);
       held = reads ? fresh : held >> 16;
       const uint32_t candidate = held & low_mask(Set::kQBits);
+      kept = once_known(candidate, kept);
+      previous = once_known(candidate, previous);
       const bool takes = all_of(candidate < Set::kQ, kept != Set::kN);
       auto row = Pair<Set>::zero();
       row.put(0, previous);

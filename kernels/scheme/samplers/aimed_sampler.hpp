@@ -39,7 +39,7 @@ void sample_targets(Stream<Beat>& blocks, Stream<Target>& targets, Stream<Beat>&
   const uint32_t together = streams ? count : 1;
   const unsigned aims = streams ? 0 : layout::kBlockTrials;
   RoundKey key(shape);
-  Waiting<Rule, layout::kBlockTrials> waiting;
+  Waiting<layout::kBlockTrials> waiting;
   waiting.aim(0, targets.read());
   PQ_LOOP(sample_blocks)
   for (uint32_t item = 0; item < count; item += together) {
@@ -48,8 +48,8 @@ void sample_targets(Stream<Beat>& blocks, Stream<Target>& targets, Stream<Beat>&
       PQ_PIPELINE;
       waiting.aim(i, targets.read());
     }
-    run_rounds<Sponges>(blocks, key, 0, waiting, together * layout::kBlockTrials, streams,
-                        outcomes);
+    run_rounds<Rule, Sponges>(blocks, key, 0, waiting, together * layout::kBlockTrials, streams,
+                              outcomes);
     PQ_LOOP(send_results)
     for (unsigned i = 0; i != aims; ++i) {
       PQ_PIPELINE;

@@ -103,8 +103,8 @@ class LatticeBlock {
       waiting_.aim(row, {center << (56 - point_) & low_mask(56), width, inverse, 0, floor});
     }
     NoSink sink;
-    complete_ &=
-        run_rounds<Sponges>(blocks, key_, step * layout::kMaxRounds, waiting_, kRows, false, sink);
+    complete_ &= run_rounds<GenericRule<CdtBase, false>, Sponges>(
+        blocks, key_, step * layout::kMaxRounds, waiting_, kRows, false, sink);
   }
 
   // With w_i drawn, or zero past the end, works out c_(i-1).
@@ -155,7 +155,7 @@ class LatticeBlock {
   Ram<uint32_t, kRows, LatticeBlock, 4> before_;  // the w before it, and then the latest z
   Ram<uint64_t, kRows, LatticeBlock, 5> carry_;   // the latest c
   Ram<uint64_t, layout::kMaxLatticeDigits * kRows, LatticeBlock, 6> carries_;
-  Waiting<GenericRule<CdtBase, false>, kRows> waiting_;
+  Waiting<kRows> waiting_;
 };
 
 template <unsigned Sponges>

@@ -86,7 +86,7 @@ void multiply_by_challenges(Stream<Beat>& columns, Stream<Exponents<Set>>& even_
     PQ_UNROLLED for (unsigned bank = 0; bank < 2 * Lanes; ++bank) {
       const bool is_plain = i % 2 == bank % 2;
       copies.store_if(i != (is_plain ? kN : 0), bank, (is_plain ? i : kN + i - 1) / 2,
-                      Column{is_plain ? plain.packed : negated.packed});
+                      Column::either(is_plain, plain, negated));
     }
     negated = next;
   }
@@ -101,19 +101,20 @@ void multiply_by_challenges(Stream<Beat>& columns, Stream<Exponents<Set>>& even_
     const bool starts = all_of(pair % kPairs == 0, step == 0), ends = step == kSteps - 1;
     const Exponents<Set> next_even = read_if(starts, even_terms);
     const Exponents<Set> next_odd = read_if(starts, odd_terms);
-    even.packed = starts ? next_even.packed : even.packed;
-    odd.packed = starts ? next_odd.packed : odd.packed;
+    even = Exponents<Set>::either(starts, next_even, even);
+    odd = Exponents<Set>::either(starts, next_odd, odd);
     Registers<uint64_t, kSums> added;
     added.fill(0);
     PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
       const unsigned term = (kSteps == 1 ? 0 : step * Lanes) + lane;
       const unsigned at = smaller(term, Set::kOmega - 1) / 2;
-      const unsigned first = 2 * (pair % kPairs) - (term % 2 == 0 ? even[at] : odd[at]);
+      const unsigned first =
+          2 * (pair % kPairs) - Exponents<Set>::either(term % 2 == 0, even, odd)[at];
       const uint32_t used = term < Set::kOmega ? ~0U : 0;
       const Column at_even = copies.at(2 * lane, (first + 1) / 2 % kN);
       const Column at_odd = copies.at(2 * lane + 1, first / 2 % kN);
       PQ_UNROLLED_ALWAYS for (unsigned side = 0; side < 2; ++side) {
-        const Column column{first % 2 == side ? at_even.packed : at_odd.packed};
+        const Column column = Column::either(first % 2 == side, at_even, at_odd);
         PQ_UNROLLED_ALWAYS for (unsigned row = 0; row < Column::kLanes; ++row) {
           added[2 * row + side] += column[row] & used;
         }
@@ -121,7 +122,7 @@ void multiply_by_challenges(Stream<Beat>& columns, Stream<Exponents<Set>>& even_
     }
     typename Rows::Products result = Rows::Products::zero();
     PQ_UNROLLED_ALWAYS for (unsigned i = 0; i < kSums; ++i) {
-      sums[i] += Sum(added[i]);
+      sums[i] = Sum((kSteps == 1 ? 0 : once_known(added[i], uint64_t{sums[i]})) + added[i]);
       result.put(i, Rows::product(sums[i]));
       sums[i] = ends ? Sum(0) : sums[i];
     }

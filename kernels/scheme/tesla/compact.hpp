@@ -11,6 +11,9 @@ namespace pqaccel {
 namespace kernel {
 namespace tesla {
 
+// The hashes of an item. They share one call of Workspace::hash, and so one copy of its hardware.
+enum Step : unsigned { kDigestStep, kSeedStep, kMaskStep, kCommitStep, kChallengeStep, kNoStep };
+
 // All bytes live in one RAM, where the input of each hash is already in a row, after a beat that
 // its domain stands in for.
 template <typename Set, unsigned Lanes>
@@ -25,8 +28,8 @@ class Workspace {
   static constexpr unsigned kResponseAt = kMaskAt + kResponseFieldBeats;
   static constexpr unsigned kCommitmentAt = kResponseAt + kResponseFieldBeats;
 
-  Ram<Beat, kCommitmentAt + kSeedBeats, Workspace, 0> beats;
-  Ram<Beat, kN, Workspace, 1> products;  // the columns of a1 * b and a2 * b
+  TwoPortRam<Beat, kCommitmentAt + kSeedBeats, Workspace> beats;
+  TwoPortRam<Beat, kN, Workspace, 1> products;  // the columns of a1 * b and a2 * b
 
   PQ_INLINE void load_ring(Stream<Beat>& in) {
     load_range(in, products, 0, kRingBeats);
@@ -44,8 +47,8 @@ class Workspace {
                           : join_halves(high_half(first), high_half(second));
   }
 
-  // Reads a TeslaMessage, and leaves its coins and its digest.
-  PQ_INLINE void load_message(Stream<Beat>& in) {
+  // Reads a TeslaMessage. Returns whether it holds a text, whose digest is yet to be made.
+  PQ_INLINE bool load_message(Stream<Beat>& in) {
     const MessageHeader header{in.read()};
     skip_beats(in, kHeaderBeats - 1);
     // A digest lands in its place, and the rest of its field on what is yet to be computed.
@@ -55,16 +58,28 @@ class Workspace {
       PQ_PIPELINE;
       beats.store(i < kSeedBeats ? kCoinsAt + i : text_at + i - kSeedBeats, in.read());
     }
-    if (!header.is_digest()) {
-      hash(layout::kTeslaTagMessage, 0, kKeyDigestAt, kSeededBytes + header.text_bytes(), kDigestAt,
-           kDigestBeats);
-    }
+    text_bytes_ = header.text_bytes();
+    return !header.is_digest();
   }
 
-  // `bytes` counts the domain.
-  PQ_INLINE void hash(layout::TeslaTag tag, uint32_t index, unsigned from, unsigned bytes,
-                      unsigned to, unsigned out_beats) {
-    shake_.hash(beats, domain<Set>(tag, index), from - 1, bytes, to, out_beats);
+  PQ_INLINE void hash(unsigned step, uint32_t attempt, unsigned commitment_at) {
+    const auto choose = [step](uint32_t digest, uint32_t seed, uint32_t mask, uint32_t commit,
+                               uint32_t challenge) {
+      const uint32_t early = step == kDigestStep ? digest : seed;
+      const uint32_t late = step == kCommitStep ? commit : challenge;
+      return step < kMaskStep ? early : step == kMaskStep ? mask : late;
+    };
+    const uint32_t tag = choose(layout::kTeslaTagMessage, layout::kTeslaTagMaskSeed,
+                                layout::kTeslaTagMask, layout::kTeslaTagCommitment, 0);
+    const Beat own = domain<Set>(layout::TeslaTag(tag), step == kMaskStep ? attempt : 0);
+    const Beat commitment = beats[kCommitmentAt];  // the challenge's hash has no domain
+    shake_.hash(
+        beats, step == kChallengeStep ? commitment : own,
+        choose(kKeyDigestAt, kMaskKeyAt, kSeedAt, kDigestAt, kCommitmentAt + 1) - 1,
+        choose(kSeededBytes + text_bytes_, kMaskSeedInputBytes, kSeededBytes, kCommitmentInputBytes,
+               8 * kSeedBeats),
+        choose(kDigestAt, kSeedAt, kMaskAt, commitment_at, kChallengeAt),
+        choose(kDigestBeats, kSeedBeats, response_beats<Set>(), kSeedBeats, kShake256RateBeats));
   }
 
   // Multiplies by the packed polynomial at `from`, and returns whether that is short.
@@ -84,8 +99,6 @@ class Workspace {
 
   template <typename Sparse>
   PQ_INLINE void multiply_by_challenge(Sparse& sparse) {
-    shake_.hash(beats, beats[kCommitmentAt], kCommitmentAt, 8 * kSeedBeats, kChallengeAt,
-                kShake256RateBeats);
     Challenge<kN, Set::kOmega> challenge;
     challenge.encode(beats, kChallengeAt);
     PQ_LOOP(store_terms)
@@ -96,8 +109,8 @@ class Workspace {
     sparse.multiply(kN, Set::kOmega);
   }
 
-  // Hashes the digest and the high parts of `products`.
-  PQ_INLINE void commit(unsigned to) {
+  // Of `products`, for the commitment.
+  PQ_INLINE void pack_high_parts() {
     Beat highs = 0;
     PQ_LOOP(pack_high_parts)
     for (unsigned i = 0; i != kN; ++i) {
@@ -106,10 +119,10 @@ class Workspace {
       highs = highs >> 8 | Beat{high_parts<Set>(low_half(v), high_half(v))} << 56;
       beats.store(kHighsAt + i / 8, highs);
     }
-    hash(layout::kTeslaTagCommitment, 0, kDigestAt, kCommitmentInputBytes, to, kSeedBeats);
   }
 
  private:
+  unsigned text_bytes_ = 0;
   SerialShake shake_;
   Comba<CombaModulus<Set>, kN, Lanes, 2> comba_;
 };
@@ -150,19 +163,22 @@ void compact_sign_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   }
   PQ_LOOP(sign_messages)
   for (uint32_t item = 0; item != count; ++item) {
-    space.load_message(in);
-    space.hash(layout::kTeslaTagMaskSeed, 0, Space::kMaskKeyAt, kMaskSeedInputBytes, Space::kSeedAt,
-               kSeedBeats);
     bool accepted = false;
     uint32_t attempts = 0;
-    PQ_LOOP(attempt_until_accepted)
-    for (; all_of(!accepted, attempts != layout::kTeslaMaxAttempts); ++attempts) {
-      space.hash(layout::kTeslaTagMask, attempts, Space::kSeedAt, kSeededBytes, Space::kMaskAt,
-                 response_beats<Set>());
-      space.multiply(Space::kMaskAt);
-      space.commit(Space::kCommitmentAt);
-      space.multiply_by_challenge(sparse);
-      accepted = respond_in_place<Set>(space, sparse);
+    PQ_LOOP(sign_steps)
+    for (unsigned step = space.load_message(in) ? kDigestStep : kSeedStep; step != kNoStep;) {
+      space.hash(step, attempts, Space::kCommitmentAt);
+      if (step == kMaskStep) {
+        space.multiply(Space::kMaskAt);
+        space.pack_high_parts();
+      } else if (step == kChallengeStep) {
+        space.multiply_by_challenge(sparse);
+        accepted = respond_in_place<Set>(space, sparse);
+        ++attempts;
+      }
+      const bool again =
+          all_of(step == kChallengeStep, !accepted, attempts != layout::kTeslaMaxAttempts);
+      step = again ? +kMaskStep : step + 1;
     }
     const Beat outcome = join_halves(accepted ? layout::kOk : layout::kGaveUp, attempts);
     PQ_LOOP(write_signature)
@@ -182,6 +198,17 @@ PQ_INLINE uint32_t difference(uint32_t az, int64_t tc) {
   return modulus.reduce(uint64_t{Set::kQ} * Set::kOmega + az - tc);
 }
 
+template <typename Set, typename Space, typename Sparse>
+PQ_INLINE void subtract_in_place(Space& space, Sparse& sparse) {
+  PQ_LOOP(subtract_products)
+  for (unsigned i = 0; i != kN; ++i) {
+    PQ_PIPELINE_OF(1, 16);
+    const Beat az = space.products[i];
+    space.products.store(i, join_halves(difference<Set>(low_half(az), sparse.product(0, i)),
+                                        difference<Set>(high_half(az), sparse.product(1, i))));
+  }
+}
+
 template <typename Set, unsigned Lanes>
 void compact_verify_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   using Space = Workspace<Set, Lanes>;
@@ -198,19 +225,20 @@ void compact_verify_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   }
   PQ_LOOP(verify_signatures)
   for (uint32_t item = 0; item != count; ++item) {
-    space.load_message(in);
+    const bool has_text = space.load_message(in);
     load_range(in, space.beats, Space::kResponseAt, kSignatureBeats);
     skip_beats(in, beats_of<layout::TeslaSignature>() - kSignatureBeats);
     bool valid = space.multiply(Space::kResponseAt);
-    space.multiply_by_challenge(sparse);
-    PQ_LOOP(subtract_products)
-    for (unsigned i = 0; i != kN; ++i) {
-      PQ_PIPELINE_OF(1, 16);
-      const Beat az = space.products[i];
-      space.products.store(i, join_halves(difference<Set>(low_half(az), sparse.product(0, i)),
-                                          difference<Set>(high_half(az), sparse.product(1, i))));
+    PQ_LOOP(verify_steps)
+    for (unsigned step = has_text ? kDigestStep : kChallengeStep; step != kNoStep;) {
+      space.hash(step, 0, Space::kSeedAt);
+      if (step == kChallengeStep) {
+        space.multiply_by_challenge(sparse);
+        subtract_in_place<Set>(space, sparse);
+        space.pack_high_parts();
+      }
+      step = step == kDigestStep ? kChallengeStep : step == kChallengeStep ? kCommitStep : kNoStep;
     }
-    space.commit(Space::kSeedAt);
     PQ_LOOP(compare_commitments)
     for (unsigned i = 0; i != kSeedBeats; ++i) {
       PQ_PIPELINE;

@@ -34,9 +34,7 @@ struct NoisePort {
 };
 
 // Fills the first `beats` of `noise` with the hash of a domain and a seed.
-PQ_SHARED inline void expand_seed(Beat first, const Seed& seed, unsigned beats,
-                                  NoiseMemory& noise) {
-  PQ_HLS(INLINE off);
+PQ_INLINE void expand_seed(Beat first, const Seed& seed, unsigned beats, NoiseMemory& noise) {
   Sponge<kShake256RateBeats> sponge;
   NoisePort port{first, 0};
   HashBlocks blocks;
@@ -51,11 +49,17 @@ PQ_INLINE unsigned sample_secret(const NoiseMemory& noise, const Cdt<kCdtLevels>
                                  SecretMemory& secret) {
   LargestSum<Set::kOmega, kCdtLevels> largest;
   BitPacker<16> packer;
+  Ram<Beat, kSignBeats, Cdt<kCdtLevels>, 3> signs;
+  PQ_LOOP(copy_signs)
+  for (unsigned i = 0; i != kSignBeats; ++i) {
+    PQ_PIPELINE;
+    signs.store(i, noise[i]);
+  }
   PQ_LOOP(sample_secret)
   for (unsigned i = 0; i != kN; ++i) {
     PQ_PIPELINE_OF(1, 5 + 3 * kCdtLevels);
     const unsigned magnitude = cdt.magnitude(noise[kSignBeats + i]);
-    const bool negative = (noise[i / 64] >> (i % 64)) % 2 != 0;
+    const bool negative = (signs[i / 64] >> (i % 64)) % 2 != 0;
     packer.write(secret, 0, (negative ? -magnitude : magnitude) & 0xffff);
     largest.add(magnitude);
   }
@@ -84,26 +88,33 @@ void draw_secrets(Stream<Beat>& in, Stream<Beat>& out, uint32_t first, uint32_t 
     read_beats(in, seed);
     skip_beats(in, kSeedBeats);
     write_beats(out, seed);
-    expand_seed(domain<Set>(layout::kTeslaTagSeeds), seed, 2 * kSeedBeats, noise);
-    PQ_LOOP(take_seeds)
-    for (unsigned i = 0; i != kSeedBeats; ++i) {
-      PQ_PIPELINE;
-      seed.set(i, noise[i]);
-      out.write(noise[kSeedBeats + i]);
-    }
-    copy_beats(in, out, first * kSecretBeats);
-    bool found = first == 0 || in.read() != 0;
+    // The first hash expands the seed, and each later one is a draw. One call serves them all.
+    bool seeded = false, found = true;
+    uint32_t row = first, draw = 0;
     PQ_LOOP(draw_polynomials)
-    for (uint32_t row = first; row != end; ++row) {
-      bool accepted = false;
-      PQ_LOOP(draw_until_small)
-      for (unsigned draw = 0; all_of(found, !accepted, draw != layout::kTeslaMaxNoiseDraws);
-           ++draw) {
-        expand_seed(domain<Set>(layout::kTeslaTagNoise, 4 * draw + row), seed, kNoiseBeats, noise);
-        accepted = sample_secret<Set>(noise, cdt, secret) <= (row == 0 ? +Set::kU : +Set::kL);
+    while (row != end) {
+      const Beat noise_domain = domain<Set>(layout::kTeslaTagNoise, 4 * draw + row);
+      expand_seed(seeded ? noise_domain : domain<Set>(layout::kTeslaTagSeeds), seed,
+                  seeded ? kNoiseBeats : 2 * kSeedBeats, noise);
+      if (!seeded) {
+        PQ_LOOP(take_seeds)
+        for (unsigned i = 0; i != 2 * kSeedBeats; ++i) {
+          PQ_PIPELINE;
+          const Beat beat = noise[i], kept = seed.get(i % kSeedBeats);
+          seed.set(i % kSeedBeats, i < kSeedBeats ? beat : kept);
+          write_if(i >= kSeedBeats, out, beat);
+        }
+        copy_beats(in, out, first * kSecretBeats);
+        found = first == 0 || in.read() != 0;
+        seeded = true;
+        continue;
       }
-      found = accepted;
+      const bool small = sample_secret<Set>(noise, cdt, secret) <= (row == 0 ? +Set::kU : +Set::kL);
+      if (all_of(found, !small, ++draw != layout::kTeslaMaxNoiseDraws)) continue;
+      found = all_of(found, small);
       send_range(secret, 0, kSecretBeats, out);
+      draw = 0;
+      ++row;
     }
     out.write(found ? 1 : 0);
   }

@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from pqaccel_dev.cycles.designs import Design
 from pqaccel_dev.cycles.launch import Launch, launch
 from pqaccel_dev.cycles.results import SECRET_TRIAL_COUNT
 from pqaccel_dev.rtl import area
-from pqaccel_dev.rtl.bambu import Compiler, Verilog
+from pqaccel_dev.rtl.bambu import MEMORY, Compiler, Verilog
 from pqaccel_dev.rtl.graph import Leaf, controllers, leaves_of
 from pqaccel_dev.rtl.records import Record
 from pqaccel_dev.rtl.schedule import Pipelining
@@ -46,6 +47,19 @@ def missed_loops(run: Launch, reached: Mapping[str, Pipelining]) -> list[str]:
         if loop["interval"] and (name := f"{stage['name']}/{loop['name']}") in reached
     ]
     return [f"{x} II {reached[x].interval}" for n, x in sorted(lost, reverse=True) if n > 0]
+
+
+def can_join(run: Launch, leaf: Leaf) -> bool:
+    """An object that a stage is given must be a RAM that no other stage uses."""
+    stage = run.stages[leaf.index]
+    takes_registers = MEMORY in leaf.function.sizes and not stage["uses_ram"]
+    return leaf.function.is_plain and not stage["shares_ram"] and not takes_registers
+
+
+def computes(stage: Mapping[str, Any]) -> bool:
+    """Whether a stage does more than move words, so that no allowance can stand for its area."""
+    work = ("keccak_rounds", "narrow_products", "wide_products")
+    return any(loop[kind] for loop in stage["loops"] for kind in work)
 
 
 def rams_outside(run: Launch, joined: Set[int]) -> list[tuple[int, int]]:
@@ -92,16 +106,15 @@ class Flow:
     def measure(self, design: Design) -> Record:
         source = source_hash(design, self.build)
         run, every_leaf = self.graph(design)
-        leaves = [
-            x for x in every_leaf if x.function.is_plain and not run.stages[x.index]["shares_ram"]
-        ]
+        leaves = [leaf for leaf in every_leaf if can_join(run, leaf)]
         if not leaves:
             raise FlowError("none of its stages takes only streams, integers and RAMs of its own")
-        left_out = [run.stages[x.index]["name"] for x in every_leaf if x not in leaves] + [
-            stage["name"]
+        outside = [run.stages[x.index] for x in every_leaf if x not in leaves] + [
+            stage
             for stage in controllers(run)
             if stage["uses_ram"] or stage["busy"] > NEGLIGIBLE_SHARE * run.cycles
         ]
+        left_out = [stage["name"] for stage in outside]
         verilogs = self._verilogs(leaves)
         with ThreadPoolExecutor(self.jobs) as pool:
             models = list(pool.map(lambda verilog: model_of(self.cache, verilog), verilogs))
@@ -136,7 +149,7 @@ class Flow:
             workload_hash=workload_hash(design),
             cycles_per_item=round(cycles / run.items, 3),
             timed_cycles_per_item=None if left_out else round(timed.cycles_per_item, 3),
-            area=self._core_area(run, leaves, verilogs),
+            area=None if any(map(computes, outside)) else self._core_area(run, leaves, verilogs),
             missed_loops=missed_loops(run, reached),
             left_out=left_out,
         )

@@ -69,7 +69,8 @@ def stage_loops(folder: Path, roots: Sequence[Path]) -> dict[str, Pipelining]:
 def loops_of(code: str, machine: str, roots: Sequence[Path]) -> dict[str, Pipelining]:
     """By PQ_LOOP name, from Bambu's intermediate code and its fsm.dot.
 
-    A loop with a branch gets its shortest path, and one that is inlined twice its slower copy.
+    A loop with a branch gets its shortest path, and one that is inlined twice its slower copy. The
+    depth includes the states on the way to the next loop, but for the one that the clock counts.
     """
     blocks = {int(block): (int(loop), rest) for block, loop, rest in BLOCK.findall(code)}
     # Loops are numbered from the outside in.
@@ -92,6 +93,8 @@ def loops_of(code: str, machine: str, roots: Sequence[Path]) -> dict[str, Pipeli
         edges.setdefault(int(before), set()).add(int(after))
     states = {int(state): int(block) for state, block in STATE.findall(machine)}
     added = {state for state, block in states.items() if block not in blocks}
+    looping = {state for state in states.keys() - added if blocks[states[state]][0] in names}
+    between = states.keys() - looping - added
     found: dict[str, Pipelining] = {}
     for loop, name in names.items():
         own = {state for state in states.keys() - added if blocks[states[state]][0] == loop}
@@ -100,6 +103,8 @@ def loops_of(code: str, machine: str, roots: Sequence[Path]) -> dict[str, Pipeli
             entries = {x for state in edges.keys() - own - added for x in edges[state]} & own
             entries = entries or {x for state in added for x in edges.get(state, ())} & own
             depth = _steps(edges, entries, own, edges.keys() - own)
-            reached_here = Pipelining(interval, max(depth, interval))
+            exits = {x for state in own for x in edges.get(state, ())} - own
+            way = _steps(edges, exits, between, looping) if exits <= between else 0
+            reached_here = Pipelining(interval, max(depth, interval) + max(way - 1, 0))
             found[name] = max(found.get(name, reached_here), reached_here)
     return found
