@@ -93,9 +93,9 @@ class Comba {
     write_if(finished, out, beat);
   }
   template <unsigned Depth, typename Owner, unsigned Id>
-  static PQ_INLINE void put(bool /*finished*/, unsigned column, Beat beat,
+  static PQ_INLINE void put(bool finished, unsigned column, Beat beat,
                             TwoPortRam<Beat, Depth, Owner, Id>& out) {
-    out.store(column, beat);
+    out.store_if(finished, column, beat);
   }
 
   template <unsigned Count, typename Memory>

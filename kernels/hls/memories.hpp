@@ -140,7 +140,8 @@ class Ram {
 
 // Banks that each serve a read and a write in every cycle. A word that is read soon after it is
 // written, or written in the iteration that reads it, must not be used, unless the write's address
-// comes through once_known.
+// comes through once_known. Bambu sees no link between the two ports, so it may hoist a read at a
+// fixed address, or merge a loop that writes with the next, which reads, if they are equally long.
 #ifdef __BAMBU__
 // Bambu's own RAMs have one port. So 64 bits of a bank are two array ports of the stage, which
 // `make rtl` finds by this name and joins to an rtl/ram.v. That ignores an address with bit 15 set.

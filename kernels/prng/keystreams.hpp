@@ -63,14 +63,6 @@ PQ_INLINE void aes_keystream(const GeneratorKey& key, Beat iv_low, Beat iv_high,
   }
 }
 
-// Takes only jobs for SHAKE256.
-inline void shake_keystreams(Stream<Beat>& jobs, Stream<Beat>& words) {
-  PQ_LOOP(shake_jobs)
-  for (Beat job = jobs.read(); job != kEndOfKeystreams; job = jobs.read()) {
-    shake_keystream(jobs, low_half(job), words);
-  }
-}
-
 // Has a generator of each kind.
 inline void keystreams(Stream<Beat>& jobs, Stream<Beat>& words) {
   PQ_LOOP(keystream_jobs)

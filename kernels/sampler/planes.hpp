@@ -93,9 +93,12 @@ PQ_INLINE void take_planes(Stream<Beat>& orders, Onward& onward, Stream<Beat>& j
                            Stream<Beat>& places) {
   PQ_LOOP(take_planes)
   for (PlaneOrder order{orders.read()}; order.exists(); order = {orders.read()}) {
-    const bool taken = order.place() != 0;
+    const bool taken = all_of(order.place() != 0, order.length() != 0);
+    const Beat job = std::is_same<Onward, NoLink>::value
+                         ? keystream_job(order.generator(), order.length())
+                         : hash_job(kShake256, 8 * kSeedBeats, order.length()) | kFlushHash;
     onward.write(order.with(order.detail() >> 4));
-    write_if(taken, jobs, keystream_job(order.generator(), order.length()));
+    write_if(taken, jobs, job);
     PQ_LOOP(pass_seed)
     for (unsigned i = 0; i != kOrderSeedBeats; ++i) {
       PQ_PIPELINE_OF(1, 2);
@@ -107,6 +110,7 @@ PQ_INLINE void take_planes(Stream<Beat>& orders, Onward& onward, Stream<Beat>& j
     places.write(order.beat);
   }
   onward.write(kEndOfPlanes);
+  static_assert(kEndOfKeystreams == kEndOfHashes, "either kind of link ends on it");
   jobs.write(kEndOfKeystreams);
   places.write(kEndOfPlanes);
 }
@@ -166,7 +170,7 @@ struct SpongeChain {
     Stream<Beat, Ahead> words("words");
     Stream<Words<Width>, 8> before("before");
     PQ_STAGE(take_plane(orders, onward, jobs, places));
-    PQ_STAGE(shake_keystreams(jobs, words));
+    PQ_STAGE(hash_jobs<kShake256RateBeats>(jobs, words));
     PQ_STAGE(SpongeChain<Width, Links - 1, Ahead>::run_links(onward, before));
     PQ_STAGE(place_words<Width>(places, words, before, parts));
     PQ_JOIN();

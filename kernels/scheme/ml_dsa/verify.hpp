@@ -212,7 +212,8 @@ void multiply_responses(Stream<Beat>& source, Stream<Beat>& runs,
   Stream<Residues<kLanes>, Width::kColumnRows> a6("a6");
   Stream<Residues<kLanes>, 32> spectra("spectra");
   Stream<Beat, 8> orders("orders");
-  Stream<Residues<kLanes>, 1024> t1("t1");
+  // Two keys come before the vector that lets the first one's last rows be taken.
+  Stream<Residues<kLanes>, 1024 + 64> t1("t1");
   Stream<Residues<kLanes>, 512> vectors("vectors");
   Stream<Beat, 2> w_runs("w_runs");
   Stream<Residues<kLanes>, 32> w_spectra("w_spectra");

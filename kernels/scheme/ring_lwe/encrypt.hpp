@@ -35,7 +35,7 @@ void add_messages(Stream<Pair<Set>>& noise, Stream<Beat>& messages, Stream<Beat>
   }
 }
 
-// Reads a_and_p, and writes each block's c1 and c2, packed.
+// Reads the set's part of a_and_p, and writes each block's c1 and c2, packed.
 template <typename Set, unsigned Blocks>
 void mask_with_key(Stream<Beat>& key, Stream<Pair<Set>>& spectra, Stream<Beat>& ciphertexts,
                    uint32_t count) {
@@ -52,7 +52,6 @@ void mask_with_key(Stream<Beat>& key, Stream<Pair<Set>>& spectra, Stream<Beat>& 
     row.put(1, Ring<Set>::factor_of(high_half(held)));
     factors.store(i % 2 * kRows<Set> + i / 2, row);
   }
-  skip_beats(key, kSpectrumBeats - kRows<Set>);
   PQ_LOOP(mask_blocks)
   for (uint32_t block = 0; block != count * Blocks; ++block) {
     load_range(spectra, e1, 0, kRows<Set>);
@@ -95,8 +94,8 @@ template <typename Set>
 void parse_messages(Stream<Beat>& in, Stream<Beat>& key, Stream<Beat>& seeds,
                     Stream<Beat>& messages, uint32_t count) {
   constexpr unsigned kRecordBeats = beats_of<layout::RingLweMessage>();
-  copy_beats(in, key, kSpectrumBeats);
-  skip_beats(in, beats_of<layout::RingLwePublicKey>() - kSpectrumBeats);
+  copy_beats(in, key, kRows<Set>);
+  skip_beats(in, beats_of<layout::RingLwePublicKey>() - kRows<Set>);
   PQ_LOOP(parse_messages)
   for (uint32_t item = 0; item != count; ++item) {
     copy_beats(in, seeds, kSeedBeats);

@@ -25,7 +25,8 @@ void derive_targets(Stream<Beat>& header, Stream<Beat>& data, Stream<Target>& ta
   for (uint32_t i = 0; i != beats; ++i) {
     PQ_PIPELINE_OF(1, kTargetDepth);
     const Beat beat = data.read();
-    write_if(i % kAimBeats == 1, targets, target_for<Rule>(center, beat, hiding, floor));
+    write_if(i % kAimBeats == 1, targets,
+             target_for<Rule>(once_known(beat, center), beat, hiding, floor));
     center = beat;
   }
 }

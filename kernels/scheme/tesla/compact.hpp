@@ -28,23 +28,26 @@ class Workspace {
   static constexpr unsigned kResponseAt = kMaskAt + kResponseFieldBeats;
   static constexpr unsigned kCommitmentAt = kResponseAt + kResponseFieldBeats;
 
-  TwoPortRam<Beat, kCommitmentAt + kSeedBeats, Workspace> beats;
+  Ram<Beat, kCommitmentAt + kSeedBeats, Workspace, 0> beats;
   TwoPortRam<Beat, kN, Workspace, 1> products;  // the columns of a1 * b and a2 * b
 
   PQ_INLINE void load_ring(Stream<Beat>& in) {
-    load_range(in, products, 0, kRingBeats);
+    load_range(in, products, 0, kPairs);
     PQ_LOOP(load_ring)
     for (unsigned i = 0; i != kN; ++i) {
       PQ_PIPELINE;
-      comba_.store_a(i, column_of(i));
+      comba_.store_a(i, read_column(in, i));
     }
   }
 
-  // Of the two polynomials that `products` holds as a record does.
-  PQ_INLINE Beat column_of(unsigned index) const {
-    const Beat first = products[index / 2], second = products[kPairs + index / 2];
-    return index % 2 == 0 ? join_halves(low_half(first), low_half(second))
-                          : join_halves(high_half(first), high_half(second));
+  // Of two polynomials, in order. `products` holds the first as a record does, and `in` brings the
+  // second.
+  PQ_INLINE Beat read_column(Stream<Beat>& in, unsigned index) {
+    const Beat first = products[index / 2], fresh = read_if(index % 2 == 0, in);
+    const uint32_t kept = once_known(fresh, odd_of_second_);
+    odd_of_second_ = high_half(fresh);
+    return join_halves(index % 2 == 0 ? low_half(first) : high_half(first),
+                       index % 2 == 0 ? low_half(fresh) : kept);
   }
 
   // Reads a TeslaMessage. Returns whether it holds a text, whose digest is yet to be made.
@@ -109,19 +112,15 @@ class Workspace {
     sparse.multiply(kN, Set::kOmega);
   }
 
-  // Of `products`, for the commitment.
-  PQ_INLINE void pack_high_parts() {
-    Beat highs = 0;
-    PQ_LOOP(pack_high_parts)
-    for (unsigned i = 0; i != kN; ++i) {
-      PQ_PIPELINE;
-      const Beat v = products[i];
-      highs = highs >> 8 | Beat{high_parts<Set>(low_half(v), high_half(v))} << 56;
-      beats.store(kHighsAt + i / 8, highs);
-    }
+  // For the commitment: column `index` of v1 and v2, in order.
+  PQ_INLINE void store_high_parts(unsigned index, uint32_t v1, uint32_t v2) {
+    highs_ = once_known(v1 ^ v2, highs_) >> 8 | Beat{high_parts<Set>(v1, v2)} << 56;
+    beats.store(kHighsAt + index / 8, highs_);
   }
 
  private:
+  uint32_t odd_of_second_ = 0;
+  Beat highs_ = 0;
   unsigned text_bytes_ = 0;
   SerialShake shake_;
   Comba<CombaModulus<Set>, kN, Lanes, 2> comba_;
@@ -170,7 +169,12 @@ void compact_sign_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
       space.hash(step, attempts, Space::kCommitmentAt);
       if (step == kMaskStep) {
         space.multiply(Space::kMaskAt);
-        space.pack_high_parts();
+        PQ_LOOP(pack_high_parts)
+        for (unsigned i = 0; i != kN; ++i) {
+          PQ_PIPELINE;
+          const Beat v = space.products[i];
+          space.store_high_parts(i, low_half(v), high_half(v));
+        }
       } else if (step == kChallengeStep) {
         space.multiply_by_challenge(sparse);
         accepted = respond_in_place<Set>(space, sparse);
@@ -198,17 +202,6 @@ PQ_INLINE uint32_t difference(uint32_t az, int64_t tc) {
   return modulus.reduce(uint64_t{Set::kQ} * Set::kOmega + az - tc);
 }
 
-template <typename Set, typename Space, typename Sparse>
-PQ_INLINE void subtract_in_place(Space& space, Sparse& sparse) {
-  PQ_LOOP(subtract_products)
-  for (unsigned i = 0; i != kN; ++i) {
-    PQ_PIPELINE_OF(1, 16);
-    const Beat az = space.products[i];
-    space.products.store(i, join_halves(difference<Set>(low_half(az), sparse.product(0, i)),
-                                        difference<Set>(high_half(az), sparse.product(1, i))));
-  }
-}
-
 template <typename Set, unsigned Lanes>
 void compact_verify_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   using Space = Workspace<Set, Lanes>;
@@ -216,12 +209,12 @@ void compact_verify_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   space.load_ring(in);
   load_range(in, space.beats, Space::kKeyDigestAt, kSeedBeats);
   skip_beats(in, kSeedBeats);
-  load_range(in, space.products, 0, kRingBeats);
+  load_range(in, space.products, 0, kPairs);
   SparseMultiplier<kN, Set::kOmega, 1, 2, 32> sparse;
   PQ_LOOP(load_key)
   for (unsigned i = 0; i != kN; ++i) {
     PQ_PIPELINE;
-    sparse.store(i, space.column_of(i));
+    sparse.store(i, space.read_column(in, i));
   }
   PQ_LOOP(verify_signatures)
   for (uint32_t item = 0; item != count; ++item) {
@@ -234,8 +227,13 @@ void compact_verify_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
       space.hash(step, 0, Space::kSeedAt);
       if (step == kChallengeStep) {
         space.multiply_by_challenge(sparse);
-        subtract_in_place<Set>(space, sparse);
-        space.pack_high_parts();
+        PQ_LOOP(subtract_products)
+        for (unsigned i = 0; i != kN; ++i) {
+          PQ_PIPELINE_OF(1, 16);
+          const Beat az = space.products[i];
+          space.store_high_parts(i, difference<Set>(low_half(az), sparse.product(0, i)),
+                                 difference<Set>(high_half(az), sparse.product(1, i)));
+        }
       }
       step = step == kDigestStep ? kChallengeStep : step == kChallengeStep ? kCommitStep : kNoStep;
     }
