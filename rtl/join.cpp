@@ -215,7 +215,7 @@ struct Core {
     std::string text;
     for (const Stage& stage : stages) {
       for (const End& end : stage.ends) {
-        if (!stage.running || !end.active() || !end.waits() || end.port.lane != 0) continue;
+        if (!stage.running || !end.active() || !end.waits()) continue;
         text += "\n  " + stage.name + " waits to " + (end.port.writes ? "write" : "read") +
                 " word " + std::to_string(end.first + end.position) + " of " + end.fifo->name;
       }

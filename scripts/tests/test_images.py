@@ -71,8 +71,6 @@ def test_the_default_image_outruns_two_cpu_cores_on_all_but_ml_dsa_key_generatio
     }
     cores = {name: rates[name] / core for name, core in core_rates().items() if "ml-" in name}
     assert len(cores) == 10
-    # Its next width would leave no room for the interconnect.
-    assert cores.pop("ml-dsa-65-keygen") > 1.75
     assert {name: count for name, count in cores.items() if count < 2} == {}
 
 

@@ -10,8 +10,10 @@ from types import SimpleNamespace
 import pytest
 from program import BUILD
 
+from pqaccel_dev.cycles import results
 from pqaccel_dev.cycles.designs import designs
 from pqaccel_dev.cycles.figures import recorded
+from pqaccel_dev.cycles.inventory import MEMORY_PORT_LUT
 from pqaccel_dev.cycles.launch import launch
 from pqaccel_dev.cycles.results import result_of
 from pqaccel_dev.platforms import ROOT
@@ -19,9 +21,9 @@ from pqaccel_dev.platforms.card import load_card
 from pqaccel_dev.rtl import figures, records, tables
 from pqaccel_dev.rtl.__main__ import main, measure_all
 from pqaccel_dev.rtl.area import area_of
-from pqaccel_dev.rtl.bambu import Function
+from pqaccel_dev.rtl.bambu import MEMORY, Function
 from pqaccel_dev.rtl.graph import Call, Leaf, stages_called
-from pqaccel_dev.rtl.measure import checked, missed_loops, rams_outside
+from pqaccel_dev.rtl.measure import can_join, checked, computes, missed_loops, rams_outside
 from pqaccel_dev.rtl.schedule import Pipelining, functions_in, loops_of
 from pqaccel_dev.rtl.simulate import Trial, joiner, simulate
 from pqaccel_dev.rtl.source import source_hash, used_code, workload_hash
@@ -302,6 +304,21 @@ def test_the_docs_show_the_recorded_figures(monkeypatch, tmp_path):
         assert figures.redrawn(page, measured) == page.read_text(), "make figures"
 
 
+def too_small(design, record):
+    area, origin = results.area_of(design, record)
+    area["lut"] += MEMORY_PORT_LUT
+    return [
+        name for name, x in area.items() if design.kernel.area(name) < x and origin != "estimate"
+    ]
+
+
+def test_images_are_placed_by_areas_no_smaller_than_yosys_gave(monkeypatch, tmp_path):
+    monkeypatch.setattr(records, "latest_path", lambda _: tmp_path / "none")
+    measured = figures.valid_records(BUILD)
+    assert {name: x for name in measured if (x := too_small(designs()[name], measured[name]))} == {}
+    assert too_small(SHA3, replace(measured["sha3"], area=AREA | {"dsp": 9})) == ["dsp"]
+
+
 def test_area_counts_memory_luts_and_half_blocks():
     cells = {"LUT2": 3, "RAM32M16": 2, "FDRE": 5, "RAMB18E2": 3, "DSP48E2": 1, "CARRY8": 9}
     assert area_of(cells) == {"lut": 19, "ff": 5, "dsp": 1, "bram": 1.5, "uram": 0}
@@ -313,6 +330,14 @@ def test_area_counts_memory_luts_and_half_blocks():
 def test_a_ram_is_counted_apart_only_if_no_joined_stage_holds_it():
     rams = [{"banks": 2, "bits": 8, "depth": 10 + user, "user": user} for user in (1, 2)]
     assert rams_outside(replace(launch(BUILD, SHA3, 1), lent_rams=rams), {1}) == [(8, 12)] * 2
+
+
+def test_a_stage_that_multiplies_gets_no_allowance_and_one_with_registers_is_not_joined():
+    stages = {stage["name"]: stage for stage in launch(BUILD, designs()["falcon-aimed"], 1).stages}
+    assert computes(stages["judge_proposals"]) and not computes(stages["fetch_targets"])
+    counted = SimpleNamespace(stages=[stages["request_trials"]])
+    assert can_join(counted, Leaf(0, Function("", "", [8, -4]), []))
+    assert not can_join(counted, Leaf(0, Function("", "", [8, MEMORY]), []))
 
 
 def test_the_simulator_lists_the_rams_that_a_loop_of_rounds_keeps():

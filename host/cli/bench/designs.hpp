@@ -22,7 +22,7 @@ struct Design {
   unsigned lanes;
   double cycles;  // an item, in a long batch
   double lut, ff, dsp, bram, uram;
-  std::string_view area_origin;       // "yosys" or "estimate"
+  std::string_view area_origin;       // "yosys", "mostly yosys" or "estimate"
   std::vector<CardProjection> cards;  // the default card first
 };
 

@@ -135,7 +135,7 @@ void decode_copies(Stream<Pair<Set>>& rows, Stream<Beat>& statuses, Stream<Beat>
   for (uint32_t item = 0; item != count; ++item) {
     PQ_LOOP(decode_copies)
     for (unsigned copy = 0; copy != 2 * kKemBlocks; ++copy) {
-      if (copy % 2 == 0) statuses.read();
+      copy = once_known(read_if(copy % 2 == 0, statuses), copy);  // or Bambu would not read it
       PQ_LOOP(add_distances)
       for (unsigned i = 0; i != kCopyRows; ++i) {
         PQ_PIPELINE_OF(1, 5);

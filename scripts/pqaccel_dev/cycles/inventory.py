@@ -3,7 +3,7 @@
 from pqaccel_dev.cycles.launch import Launch
 
 # Round figures from Yosys on Bambu's Verilog, in LUTs. A product includes its share of the adders.
-KECCAK_ROUND_LUT = 8000
+KECCAK_ROUND_LUT = 7000
 NARROW_PRODUCT_LUT = 50
 WIDE_PRODUCT_LUT = 90
 LOOP_LUT = 100

@@ -1,7 +1,7 @@
 """Gives Bambu's state machines an encoding that suits pipelines. Their outputs do not change.
 
 Bambu has a state for each way in which a pipeline can be part full, about d² for a depth of d, and
-decodes every enable from its number. That is thousands of LUTs, and hours of Yosys. Here a flip-flop
+decodes every enable from its number. That is thousands of LUTs, and slow in Yosys. Here a flip-flop
 says whether the machine is in a *set* of states: first the sets in which each output is high, then
 the sets that lead to those, and so on. For a pipeline, these come out as a valid bit for each step.
 """
