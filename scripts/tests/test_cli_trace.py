@@ -79,7 +79,9 @@ def test_a_trace_counts_every_item_and_holds_none(signer, backend):
 
 
 def test_threads_have_their_own_tracks(pqaccel):
-    pqaccel("sample", "--sigma", 3, "--count", 10**5, "--threads", 2, *CPU, *TRACE)
+    # On a busy machine, the main thread could finish a few pieces before the other one starts.
+    many = ("--count", 5 * 10**6, "--format", "npy", "-o", "samples.npy")
+    pqaccel("sample", "--sigma", 3, *many, "--threads", 2, *CPU, *TRACE)
     assert {span["track"] for span in spans()} == {"main", "worker 1"}
 
 

@@ -160,7 +160,8 @@ class Scratch:
         for stamp in ("build", "test", "lint", "configure"):
             (folder / "build/stamps" / stamp).touch()
         (folder / "build/venv").symlink_to(sys.prefix)
-        (folder / "build/lib").symlink_to(BUILD / "lib")
+        for name in ("lib", "generated"):
+            (folder / "build" / name).symlink_to(BUILD / name)
         (folder / "platforms").symlink_to(ROOT / "platforms")
         (folder / "build/vitis/csynth.xml").write_text(HLS_REPORT)
         (folder / "emconfig.json").write_text("{}")
