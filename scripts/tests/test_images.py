@@ -63,7 +63,7 @@ def test_a_design_names_its_kernel_in_its_form():
     assert narrow.area("lut") < U55C.kernel("ml_kem_encaps").area("lut") / 2
 
 
-def test_the_default_image_outruns_two_cpu_cores_on_all_but_ml_dsa_key_generation():
+def test_the_default_image_outruns_two_cpu_cores_on_each_standard_operation():
     rates = {
         re.sub("-(fips|wide)$", "", name): kernel.units * 1e6 * U55C.clock_mhz / cost.cycles
         for kernel in U55C.image("fips")
