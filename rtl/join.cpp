@@ -3,8 +3,8 @@
 //
 // The file `plan`, which scripts/pqaccel_dev/rtl/simulate.py writes, has these lines:
 //   fifo NAME DEPTH BYTES     of depth 0 at the core's edge: filled from N.in, and saved as N.out
-//   stage NAME FOLDER GROUP ARGUMENTS RUNS, each argument's FIFO or -1, and for each run each
-//                             argument's value, or its first position in the FIFO
+//   stage NAME FOLDER GROUP ARGUMENTS RUNS, each argument's FIFO or -1, and for each run its round
+//                             and each argument's value, or its first position in the FIFO
 // It prints the cycles, and a digest of the cycle in which each word moved.
 #include <dlfcn.h>
 
@@ -90,7 +90,8 @@ struct Stage {
   std::vector<End> ends;
   std::vector<Fifo*> arguments;
   std::vector<std::vector<uint32_t>> runs;
-  size_t ended = 0;  // runs
+  std::vector<uint32_t> rounds;  // of each run
+  size_t ended = 0;              // runs
   bool running = false, enabled = false;
   std::vector<std::pair<uint64_t*, uint64_t>> arriving;
 
@@ -198,16 +199,18 @@ struct Core {
     }
     stage.runs.assign(runs, std::vector<uint32_t>(arguments));
     for (auto& run : stage.runs) {
+      plan >> stage.rounds.emplace_back();
       for (uint32_t& value : run) plan >> value;
     }
     stage.load(folder);
   }
 
-  // A round starts once every stage of its group has ended the one before.
+  // A round starts once the stages of its group have ended all those before.
   bool may_start(const Stage& stage) const {
     return !stage.running && stage.ended < stage.runs.size() &&
            std::none_of(stages.begin(), stages.end(), [&](const Stage& other) {
-             return other.group == stage.group && other.ended < stage.ended;
+             return other.group == stage.group && other.ended < other.runs.size() &&
+                    other.rounds[other.ended] < stage.rounds[stage.ended];
            });
   }
 

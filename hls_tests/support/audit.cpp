@@ -33,9 +33,10 @@ struct OpenLoop {
 };
 
 struct StageState {
-  std::vector<unsigned> children;
+  std::map<std::pair<size_t, std::string_view>, unsigned> children;  // by place and call
   size_t declared = 0;  // of the children, since the last join
-  uint64_t run = 0;     // 0 once it has been joined
+  unsigned joins = 0;
+  uint64_t run = 0;  // 0 once it has been joined
   uint64_t busy_since = 0;
   std::vector<OpenLoop> loops;
   Turn turn;
@@ -133,6 +134,7 @@ struct Audit {
 
   // The language leaves a closure's layout open, so `make rtl` checks this against the function.
   void keep_arguments(const void* closure, size_t bytes) {
+    stage().rounds.push_back(states[stage().parent].joins);
     std::vector<Argument>& arguments = stage().runs.emplace_back();
     for (size_t at = 0; at + sizeof(void*) <= bytes; at += sizeof(void*)) {
       const void* variable = nullptr;
@@ -199,8 +201,10 @@ namespace pqaccel::kernel::audit {
 using bench::current;
 
 unsigned declare_stage(const char* call) {
-  const size_t place = current.state().declared++;
-  if (place == current.state().children.size()) {
+  const auto [child, is_new] = current.state().children.try_emplace(
+      {current.state().declared++, call}, current.states.size());
+  const unsigned number = child->second;
+  if (is_new) {
     bench::StageRecord stage;
     stage.call = call;
     stage.name = stage.call.substr(0, stage.call.find_first_of("<("));
@@ -210,12 +214,11 @@ unsigned declare_stage(const char* call) {
         });
     if (namesakes != 0) stage.name += "#" + std::to_string(namesakes + 1);
     stage.parent = current.running;
-    current.state().children.push_back(current.states.size());
     current.record.stages.push_back(std::move(stage));
     current.states.emplace_back();
     current.run(current.running);
   }
-  return current.state().children[place];
+  return number;
 }
 
 void start_stage(unsigned stage, const void* closure, size_t bytes) {
@@ -232,7 +235,8 @@ unsigned running_stage() { return current.running; }
 
 void joined(uint64_t since) {
   if (current.running != 0) current.rest(since, sim::thread_clock().now);
-  for (const unsigned child : current.state().children) current.states[child].run = 0;
+  for (const auto& child : current.state().children) current.states[child.second].run = 0;
+  ++current.state().joins;
   current.state().declared = 0;
   current.next_turn();
 }

@@ -44,6 +44,7 @@ struct StageRecord {
   // If AuditSettings asks: each run's variables, in the order in which the call first names them,
   // and the bytes of the words that it read or wrote, by FIFO.
   std::vector<std::vector<Argument>> runs;
+  std::vector<unsigned> rounds;  // for each run, the regions that its parent had ended before
   std::map<unsigned, std::string> reads, writes;
 };
 

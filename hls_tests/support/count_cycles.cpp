@@ -39,10 +39,11 @@ std::string json_of(const StageRecord& stage) {
     return json_list(run, [](Argument x) { return fmt::format("[{},{}]", x.fifo, x.value); });
   };
   return fmt::format(R"({{"name":"{}","call":"{}","parent":{},"busy":{},"uses_ram":{},)"
-                     R"("shares_ram":{},"loops":{},"work":{},"runs":{}}})",
+                     R"("shares_ram":{},"loops":{},"work":{},"runs":{},"rounds":[{}]}})",
                      stage.name, stage.call, stage.parent, stage.busy, stage.uses_ram,
                      stage.shares_ram, json_list(stage.loops, loop_json),
-                     json_list(stage.work, span_json), json_list(stage.runs, run_json));
+                     json_list(stage.work, span_json), json_list(stage.runs, run_json),
+                     fmt::join(stage.rounds, ","));
 }
 
 void write_traffic(const std::string& folder, const AuditRecord& record) {

@@ -118,3 +118,11 @@ def group_of(launch: Launch, index: int) -> int:
             group = parent
         index = parent
     return group
+
+
+def rounds_of(launch: Launch, index: int) -> Sequence[int]:
+    """For each run of a stage, how many regions its group had ended before."""
+    group = group_of(launch, index)
+    while (parent := launch.stages[index]["parent"]) != group:
+        index = parent
+    return [*launch.stages[index]["rounds"]]

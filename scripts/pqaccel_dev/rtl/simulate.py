@@ -14,7 +14,7 @@ from pqaccel_dev.cycles.launch import Launch
 from pqaccel_dev.platforms import ROOT
 from pqaccel_dev.rtl import rams
 from pqaccel_dev.rtl.bambu import Verilog
-from pqaccel_dev.rtl.graph import Leaf, group_of
+from pqaccel_dev.rtl.graph import Leaf, group_of, rounds_of
 from pqaccel_dev.rtl.tools import Cache, run, version
 
 VERILATOR_OPTIONS = (
@@ -131,7 +131,8 @@ def simulate(
             -1 if fifo < 0 else number_of(leaf.index, fifo, size)
             for (fifo, _), size in zip(runs[0], leaf.function.sizes, strict=True)
         ]
-        words += [value for arguments in runs for _, value in arguments]
+        for number, arguments in zip(rounds_of(launch, leaf.index), runs, strict=True):
+            words += [number, *(value for _, value in arguments)]
         stage_lines.append(" ".join(map(str, ["stage", *words])))
     (folder / "plan").write_text("\n".join([*fifo_lines, *stage_lines]))
     cycles, timing = map(int, run([join], folder).split()[-2:])
