@@ -16,23 +16,19 @@
 // PQ_UNROLLED  goes before a loop within a pipelined loop, which Vitis unrolls unasked.
 //              PQ_UNROLLED_ALWAYS unrolls a loop of up to 8 in simulation too, for speed.
 // PQ_INLINE    goes before a function that is part of its caller's datapath.
-// PQ_SHARED    goes before a function whose callers take turns on one copy of its hardware.
 #if defined(PQ_VITIS)
 #define PQ_HLS(...) PQ_PRAGMA(HLS __VA_ARGS__)
 #define PQ_UNROLLED
 #define PQ_INLINE inline __attribute__((always_inline))
-#define PQ_SHARED
 #elif defined(__BAMBU__)
 #define PQ_HLS(...)
 #define PQ_UNROLLED PQ_PRAGMA(clang loop unroll(full))
 #define PQ_INLINE inline __attribute__((always_inline))
-#define PQ_SHARED __attribute__((noinline))
 #else
 #define PQ_SIMULATION
 #define PQ_HLS(...)
 #define PQ_UNROLLED
 #define PQ_INLINE inline
-#define PQ_SHARED
 #endif
 
 #ifdef PQ_SIMULATION

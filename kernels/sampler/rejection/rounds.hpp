@@ -44,20 +44,30 @@ struct Outcomes {
 
 template <unsigned Count>
 struct Waiting {
-  PQ_INLINE void aim(unsigned index, Target target) {
-    aims.centers.store(index, target.center);
-    aims.widths.store(index, target.width);
-    aims.inverses.store(index, target.inverse);
-    aims.scales.store(index, target.scale);
-    aims.floors.store(index, low_half(target.floor));
-    aims.queue.store(index, static_cast<uint16_t>(index));
-  }
-
-  PQ_INLINE Beat result(unsigned index) const { return outcomes.results[index]; }
-
   Aims<Count> aims;
   Outcomes<Count> outcomes;
 };
+
+// These two move the first `count` targets in, and their outcomes out.
+template <unsigned Count>
+void load_targets(Stream<Target>& targets, Aims<Count>& aims, uint32_t count) {
+  PQ_LOOP(load_targets)
+  for (unsigned i = 0; i != count; ++i) {
+    PQ_PIPELINE;
+    const Target target = targets.read();
+    aims.centers.store(i, target.center);
+    aims.widths.store(i, target.width);
+    aims.inverses.store(i, target.inverse);
+    aims.scales.store(i, target.scale);
+    aims.floors.store(i, low_half(target.floor));
+    aims.queue.store(i, static_cast<uint16_t>(i));
+  }
+}
+
+template <unsigned Count>
+void send_results(const Outcomes<Count>& outcomes, Stream<Beat>& out, uint32_t count) {
+  send_range(outcomes.results, 0, count, out);
+}
 
 // Rows come in pairs, so an odd round has a spare trial.
 PQ_INLINE uint32_t with_spare(uint32_t trials) { return trials + trials % 2; }
@@ -159,9 +169,8 @@ void run_round(Stream<Beat>& blocks, RoundKey& key, uint32_t round, const Aims<C
 
 // Runs rounds until every target has a sample, and returns whether they all do.
 template <typename Rule, unsigned Sponges, unsigned Count, typename Sink>
-PQ_SHARED bool run_rounds(Stream<Beat>& blocks, RoundKey& key, uint32_t first_round,
-                          Waiting<Count>& waiting, uint32_t trials, bool streams, Sink& sink) {
-  PQ_HLS(INLINE off);
+bool run_rounds(Stream<Beat>& blocks, RoundKey& key, uint32_t first_round, Waiting<Count>& waiting,
+                uint32_t trials, bool streams, Sink& sink) {
   PQ_LOOP(run_rounds)
   for (uint32_t round = 0; round < layout::kMaxRounds && trials != 0; ++round) {
     run_round<Rule, Sponges>(blocks, key, first_round + round, waiting.aims, waiting.outcomes,

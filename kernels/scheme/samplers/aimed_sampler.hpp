@@ -25,9 +25,8 @@ void derive_targets(Stream<Beat>& header, Stream<Beat>& data, Stream<Target>& ta
   for (uint32_t i = 0; i != beats; ++i) {
     PQ_PIPELINE_OF(1, kTargetDepth);
     const Beat beat = data.read();
-    write_if(i % kAimBeats == 1, targets,
-             target_for<Rule>(once_known(beat, center), beat, hiding, floor));
-    center = beat;
+    center = i % kAimBeats == 0 ? beat : center;
+    write_if(i % kAimBeats == 1, targets, target_for<Rule>(center, beat, hiding, floor));
   }
 }
 
@@ -41,21 +40,13 @@ void sample_targets(Stream<Beat>& blocks, Stream<Target>& targets, Stream<Beat>&
   const unsigned aims = streams ? 0 : layout::kBlockTrials;
   RoundKey key(shape);
   Waiting<layout::kBlockTrials> waiting;
-  waiting.aim(0, targets.read());
+  load_targets(targets, waiting.aims, 1);
   PQ_LOOP(sample_blocks)
   for (uint32_t item = 0; item < count; item += together) {
-    PQ_LOOP(load_targets)
-    for (unsigned i = 0; i != aims; ++i) {
-      PQ_PIPELINE;
-      waiting.aim(i, targets.read());
-    }
+    load_targets(targets, waiting.aims, aims);
     run_rounds<Rule, Sponges>(blocks, key, 0, waiting, together * layout::kBlockTrials, streams,
                               outcomes);
-    PQ_LOOP(send_results)
-    for (unsigned i = 0; i != aims; ++i) {
-      PQ_PIPELINE;
-      outcomes.write(waiting.result(i));
-    }
+    send_results(waiting.outcomes, outcomes, aims);
   }
 }
 

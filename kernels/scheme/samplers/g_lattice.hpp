@@ -8,62 +8,126 @@
 namespace pqaccel {
 namespace kernel {
 
-template <unsigned Sponges>
-class LatticeBlock {
+constexpr unsigned kLatticeRows = layout::kLatticeRows;
+// Of a LatticeParameters, all but the first, which gives the digits and the base.
+constexpr unsigned kLatticeBeats = beats_of<layout::LatticeParameters>() - 1;
+
+// What lasts from one draw to the next.
+struct LatticeMemory {
+  Ram<Beat, kLatticeBeats, LatticeMemory, 0> parameters;
+  Ram<uint64_t, kLatticeRows, LatticeMemory, 1> syndromes;
+  TwoPortRam<uint64_t, kLatticeRows, LatticeMemory, 2> rest;  // the digits not yet taken
+  // The latest w and, above it, the one before. Later, m and the latest z.
+  TwoPortRam<Beat, kLatticeRows, LatticeMemory, 3> drawn;
+  TwoPortRam<uint64_t, kLatticeRows, LatticeMemory, 4> carry;  // the latest c
+  TwoPortRam<uint64_t, layout::kMaxLatticeDigits * kLatticeRows, LatticeMemory, 5> carries;
+};
+
+// The arithmetic between two draws. `results` brings the last draw's sample for each row.
+class LatticePass {
  public:
-  PQ_INLINE LatticeBlock(const SamplerShape& shape, Stream<Beat>& data) : key_(shape) {
-    const Beat sizes = data.read();
-    digits_ = larger(1, smaller(low_half(sizes), layout::kMaxLatticeDigits));
-    base_ = high_half(sizes) & low_mask(13);
-    const Beat shifts = data.read();
+  PQ_INLINE LatticePass(const LatticeMemory& memory, uint32_t digits, uint32_t base)
+      : digits_(digits % 64), base_(base & low_mask(13)) {
+    const Triple head = fetch(memory, 0);
+    const Beat shifts = head[0];
     point_ = smaller(low_half(shifts), 56);
     quotient_shift_ = high_half(shifts) % 16;
-    quotient_factor_ = data.read();
-    inverse_base_ = data.read();
-    skip_beats(data, kHeadBeats - 4);
-    load_range(data, steps_, 0, kStepBeats);
+    quotient_factor_ = head[1];
+    inverse_base_ = head[2];
   }
 
-  PQ_INLINE void run(Stream<Beat>& blocks, Stream<Beat>& data, Stream<Beat>& out) {
-    complete_ = true;
+  static PQ_INLINE void load_syndromes(LatticeMemory& memory, Stream<Beat>& data) {
     PQ_LOOP(load_syndromes)
-    for (unsigned row = 0; row != kRows; ++row) {
+    for (unsigned row = 0; row != kLatticeRows; ++row) {
       PQ_PIPELINE;
       const Beat syndrome = data.read() & low_mask(63);
-      syndromes_.store(row, syndrome);
-      rest_.store(row, syndrome);
-      before_.store(row, 0);
-      last_.store(row, 0);
-      carry_.store(row, 0);
+      memory.syndromes.store(row, syndrome);
+      memory.rest.store(row, syndrome);
+      memory.drawn.store(row, 0);
+      memory.carry.store(row, 0);
     }
-    PQ_LOOP(perturb)
-    for (unsigned i = 0; i <= digits_; ++i) {
-      if (i < digits_) draw(blocks, i);
-      fold_perturbation(i);
+  }
+
+  // With w_i, which is zero past the end, works out c_(i-1).
+  PQ_INLINE void fold_perturbation(LatticeMemory& memory, Stream<Beat>& results, unsigned i) const {
+    PQ_LOOP(fold_perturbation)
+    for (unsigned row = 0; row != kLatticeRows; ++row) {
+      PQ_PIPELINE_OF(1, 8 + 3 * kWideProductDepth);
+      const uint32_t next = result_if(i < digits_, results);
+      const Beat drawn = memory.drawn[row];
+      const uint32_t last = low_half(drawn), digit = next_digit(memory, row, i != 0);
+      const uint64_t sum = memory.carry[row] + fixed(digit - (i == 1 ? last : 0));
+      const uint64_t carry = times(sum, inverse_base_) - fixed(high_half(drawn) + 2 * last + next);
+      memory.carry.store_if(i != 0, row, carry);
+      memory.carries.store_if(i != 0, (i - 1) * kLatticeRows + row, carry);
+      memory.drawn.store(row, join_halves(next, last));
     }
-    draw(blocks, digits_);
+  }
+
+  static PQ_INLINE void keep_multiples(LatticeMemory& memory, Stream<Beat>& results) {
     PQ_LOOP(keep_multiples)
-    for (unsigned row = 0; row != kRows; ++row) {
+    for (unsigned row = 0; row != kLatticeRows; ++row) {
       PQ_PIPELINE;
-      last_.store(row, low_half(waiting_.result(row)));
-      before_.store(row, 0);
-      rest_.store(row, syndromes_[row]);
+      memory.drawn.store(row, low_half(results.read()));
+      memory.rest.store(row, memory.syndromes[row]);
     }
-    PQ_LOOP(solve)
-    for (unsigned i = 0; i < digits_; ++i) {
-      if (i + 1 < digits_) draw(blocks, digits_ + 1 + i);
-      send_digit(i, out);
+  }
+
+  PQ_INLINE void send_digit(LatticeMemory& memory, Stream<Beat>& results, unsigned i,
+                            Stream<Beat>& out) const {
+    const uint32_t modulus_digit =
+        low_half(memory.parameters[place_of(digits_ + 1 + i) + kModulusDigit]);
+    uint32_t even = 0;
+    PQ_LOOP(send_digit)
+    for (unsigned row = 0; row != kLatticeRows; ++row) {
+      PQ_PIPELINE_OF(1, 6 + 2 * kWideProductDepth);
+      const uint32_t z = result_if(i + 1 < digits_, results);
+      const Beat drawn = memory.drawn[row];
+      const uint32_t digit = base_ * z - high_half(drawn) + modulus_digit * low_half(drawn) +
+                             next_digit(memory, row, true);
+      memory.drawn.store(row, join_halves(low_half(drawn), z));
+      even = row % 2 == 0 ? digit : even;
+      write_if(row % 2 == 1, out, join_halves(even, digit));
     }
-    write_status(out, complete_ ? layout::kOk : layout::kGaveUp);
+  }
+
+  // The centre is minus a factor times w_(i-1), then times c_(k-1), and then minus c_i + m d_i.
+  PQ_INLINE void aim(const LatticeMemory& memory, unsigned step, Stream<Target>& targets) const {
+    const Triple fields = fetch(memory, place_of(step));
+    const Beat width = fields[kWidth], inverse = fields[kInverse], factor = fields[kFactor];
+    const unsigned first = (larger(step, digits_ + 1) - digits_ - 1) * kLatticeRows;
+    PQ_LOOP(aim_rows)
+    for (unsigned row = 0; row != kLatticeRows; ++row) {
+      PQ_PIPELINE_OF(1, 10 + kWideProductDepth);
+      const uint64_t offset = memory.carries[first + row] & -Beat{step > digits_};
+      const uint64_t carry = memory.carry[row], last = fixed(low_half(memory.drawn[row]));
+      const uint64_t center = 0 - offset - times(step == digits_ ? carry : last, factor);
+      const auto floor = static_cast<uint32_t>(static_cast<int64_t>(center) >> point_);
+      targets.write({center << (56 - point_) & low_mask(56), width, inverse, 0, floor});
+    }
   }
 
  private:
   enum Field : unsigned { kWidth, kInverse, kFactor, kModulusDigit, kFields };
-  static constexpr unsigned kRows = layout::kLatticeRows;
-  static constexpr unsigned kHeadBeats = 8;
-  static constexpr unsigned kStepBeats = beats_of<layout::LatticeParameters>() - kHeadBeats;
+  using Triple = Registers<Beat, 3>;
 
-  PQ_INLINE Beat field(unsigned step, Field which) const { return steps_[kFields * step + which]; }
+  static PQ_INLINE unsigned place_of(unsigned step) {
+    return kLatticeBeats - sizeof(layout::LatticeParameters::steps) / 8 + kFields * step;
+  }
+
+  static PQ_INLINE Triple fetch(const LatticeMemory& memory, unsigned first) {
+    Triple beats;
+    PQ_LOOP(fetch_parameters)
+    for (unsigned i = 0; i != 3; ++i) {
+      PQ_PIPELINE;
+      beats.set(i, memory.parameters[first + i]);
+    }
+    return beats;
+  }
+
+  static PQ_INLINE uint32_t result_if(bool drawn, Stream<Beat>& results) {
+    return low_half(read_if(drawn, results)) & -uint32_t{drawn};
+  }
 
   // Rounded down.
   static PQ_INLINE uint64_t times(uint64_t value, uint64_t factor) {
@@ -76,96 +140,83 @@ class LatticeBlock {
     return static_cast<uint64_t>(static_cast<int32_t>(integer)) << point_;
   }
 
-  PQ_INLINE uint32_t next_digit(unsigned row) {
-    const uint64_t rest = rest_[row];
+  PQ_INLINE uint32_t next_digit(LatticeMemory& memory, unsigned row, bool takes) const {
+    const uint64_t rest = memory.rest[row];
     const uint64_t quotient = scaled_product<63, 64, 63>(rest, quotient_factor_) >> quotient_shift_;
-    rest_.store(row, quotient);
+    memory.rest.store_if(takes, row, quotient);
     return low_half(rest) - low_half(quotient) * base_;
   }
 
-  // The centre is minus a factor times w_(i-1), then times c_(k-1), and then minus c_i + m d_i.
-  PQ_SHARED void draw(Stream<Beat>& blocks, unsigned step) {
-    PQ_HLS(INLINE off);
-    Registers<Beat, kModulusDigit> fields;
-    PQ_LOOP(read_step)
-    for (unsigned i = 0; i < kModulusDigit; ++i) {
-      PQ_PIPELINE;
-      fields.set(i, field(step, static_cast<Field>(i)));
-    }
-    const Beat width = fields[kWidth], inverse = fields[kInverse], factor = fields[kFactor];
-    PQ_LOOP(aim_rows)
-    for (unsigned row = 0; row != kRows; ++row) {
-      PQ_PIPELINE_OF(1, 10 + kWideProductDepth);
-      const uint64_t offset = step > digits_ ? carries_[(step - digits_ - 1) * kRows + row] : 0;
-      const uint64_t center =
-          0 - offset - times(step == digits_ ? carry_[row] : fixed(last_[row]), factor);
-      const auto floor = static_cast<uint32_t>(static_cast<int64_t>(center) >> point_);
-      waiting_.aim(row, {center << (56 - point_) & low_mask(56), width, inverse, 0, floor});
-    }
-    NoSink sink;
-    complete_ &= run_rounds<GenericRule<CdtBase, false>, Sponges>(
-        blocks, key_, step * layout::kMaxRounds, waiting_, kRows, false, sink);
-  }
-
-  // With w_i drawn, or zero past the end, works out c_(i-1).
-  PQ_INLINE void fold_perturbation(unsigned i) {
-    PQ_LOOP(fold_perturbation)
-    for (unsigned row = 0; row != kRows; ++row) {
-      PQ_PIPELINE_OF(1, 8 + 3 * kWideProductDepth);
-      const uint32_t next = i < digits_ ? low_half(waiting_.result(row)) : 0;
-      const uint32_t last = last_[row];
-      if (i != 0) {
-        const uint64_t sum = carry_[row] + fixed(next_digit(row) - (i == 1 ? last : 0));
-        const uint64_t carry = times(sum, inverse_base_) - fixed(before_[row] + 2 * last + next);
-        carry_.store(row, carry);
-        carries_.store((i - 1) * kRows + row, carry);
-      }
-      before_.store(row, last);
-      last_.store(row, next);
-    }
-  }
-
-  PQ_INLINE void send_digit(unsigned i, Stream<Beat>& out) {
-    const uint32_t modulus_digit = low_half(field(digits_ + 1 + i, kModulusDigit));
-    uint32_t held = 0;
-    PQ_LOOP(send_digit)
-    for (unsigned row = 0; row != kRows; ++row) {
-      PQ_PIPELINE_OF(1, 6 + 2 * kWideProductDepth);
-      const uint32_t z = i + 1 < digits_ ? low_half(waiting_.result(row)) : 0;
-      const uint32_t digit =
-          base_ * z - before_[row] + modulus_digit * last_[row] + next_digit(row);
-      before_.store(row, z);
-      write_if(row % 2 == 1, out, join_halves(held, digit));
-      held = digit;
-    }
-  }
-
-  RoundKey key_;
   uint32_t digits_;
   uint32_t base_;
   uint32_t point_;
   uint32_t quotient_shift_;
   uint64_t quotient_factor_;
   uint64_t inverse_base_;
-  bool complete_;
-  Ram<Beat, kStepBeats, LatticeBlock, 0> steps_;
-  Ram<uint64_t, kRows, LatticeBlock, 1> syndromes_;
-  Ram<uint64_t, kRows, LatticeBlock, 2> rest_;    // the digits not yet taken
-  Ram<uint32_t, kRows, LatticeBlock, 3> last_;    // the latest w, and then m
-  Ram<uint32_t, kRows, LatticeBlock, 4> before_;  // the w before it, and then the latest z
-  Ram<uint64_t, kRows, LatticeBlock, 5> carry_;   // the latest c
-  Ram<uint64_t, layout::kMaxLatticeDigits * kRows, LatticeBlock, 6> carries_;
-  Waiting<kRows> waiting_;
 };
+
+// A stage: takes in the draw before `step`, and aims that one. The last step, 2k, draws nothing.
+inline void advance_rows(LatticeMemory& memory, Stream<Beat>& data, Stream<Beat>& results,
+                         Stream<Target>& targets, Stream<Beat>& out, uint32_t digits, uint32_t base,
+                         uint32_t item, uint32_t step) {
+  if (all_of(item == 0, step == 0)) load_range(data, memory.parameters, 0, kLatticeBeats);
+  const LatticePass pass(memory, digits, base);
+  if (step == 0) {
+    pass.load_syndromes(memory, data);
+  } else if (step <= digits) {
+    PQ_LOOP(perturb)
+    for (unsigned i = step - 1; i != step + (step == digits ? 1 : 0); ++i) {
+      pass.fold_perturbation(memory, results, i);
+    }
+  } else {
+    if (step == digits + 1) pass.keep_multiples(memory, results);
+    const unsigned end = step == 2 * digits ? digits : step - digits - 1;
+    PQ_LOOP(solve)
+    for (unsigned i = larger(step - digits, 2) - 2; i != end; ++i) {
+      pass.send_digit(memory, results, i, out);
+    }
+  }
+  if (step != 2 * digits) pass.aim(memory, step, targets);
+}
+
+inline void advance_block(const Outcomes<kLatticeRows>& outcomes, LatticeMemory& memory,
+                          Aims<kLatticeRows>& aims, Stream<Beat>& data, Stream<Beat>& out,
+                          uint32_t digits, uint32_t base, uint32_t item, uint32_t step,
+                          uint32_t drawn, uint32_t aimed) {
+  PQ_HLS(DATAFLOW);
+  Stream<Beat, 8> results("results");
+  Stream<Target, 8> targets("targets");
+  PQ_STAGE(send_results(outcomes, results, drawn));
+  PQ_STAGE(advance_rows(memory, data, results, targets, out, digits, base, item, step));
+  PQ_STAGE(load_targets(targets, aims, aimed));
+  PQ_JOIN();
+}
 
 template <unsigned Sponges>
 void sample_cosets(Stream<Beat>& blocks, Stream<Beat>& header, Stream<Beat>& data,
                    Stream<Beat>& out, uint32_t count) {
   skip_beats(blocks, beats_of<layout::SamplerHeader>());
   const SamplerShape shape(header);
-  LatticeBlock<Sponges> block(shape, data);
+  const Beat sizes = data.read();
+  const uint32_t digits = larger(1, smaller(low_half(sizes), layout::kMaxLatticeDigits));
+  skip_beats(data, count == 0 ? kLatticeBeats : 0);
+  RoundKey key(shape);
+  LatticeMemory memory;
+  Waiting<kLatticeRows> waiting;
+  NoSink sink;
   PQ_LOOP(sample_cosets)
-  for (uint32_t item = 0; item < count; ++item) block.run(blocks, data, out);
+  for (uint32_t item = 0; item < count; ++item) {
+    bool complete = true;
+    PQ_LOOP(draw_steps)
+    for (uint32_t step = 0; step <= 2 * digits; ++step) {
+      const uint32_t aimed = step == 2 * digits ? 0 : kLatticeRows;
+      advance_block(waiting.outcomes, memory, waiting.aims, data, out, digits, high_half(sizes),
+                    item, step, step == 0 ? 0 : kLatticeRows, aimed);
+      complete &= run_rounds<GenericRule<CdtBase, false>, Sponges>(
+          blocks, key, step * layout::kMaxRounds, waiting, aimed, false, sink);
+    }
+    write_status(out, complete ? layout::kOk : layout::kGaveUp);
+  }
 }
 
 // For sampler_core.

@@ -56,7 +56,7 @@ def functions_in(code: str) -> dict[str, str]:
 
 
 def stage_loops(folder: Path, roots: Sequence[Path]) -> dict[str, Pipelining]:
-    """From where Bambu ran. A PQ_SHARED function has a state machine of its own."""
+    """From where Bambu ran. A function that is not inlined has a state machine of its own."""
     functions = functions_in((folder / "panda-temp/stage.cpp.bambuir").read_text())
     found: dict[str, Pipelining] = {}
     for machine in sorted(folder.glob("HLS_output/dot/*/fsm.dot")):
