@@ -33,6 +33,28 @@ struct Rotator<Size, 0> {
   static PQ_INLINE void rotate(Registers<T, Size>& /*values*/, unsigned /*amount*/) {}
 };
 
+// A sum of up to `Terms` words, whose halves are added apart so that no carry runs past 64 bits.
+template <int Bits, unsigned Terms>
+class SplitSum {
+ public:
+  SplitSum() = default;
+  PQ_INLINE SplitSum(uint64_t value) : low_(low_half(value)), high_(high_half(value)) {}
+
+  PQ_INLINE void operator+=(SplitSum other) {
+    low_ += other.low_;
+    high_ += other.high_;
+  }
+
+  PQ_INLINE operator Uint<Bits>() const {
+    const uint64_t low = low_, high = uint64_t(high_) + high_half(low);
+    return Uint<Bits>(Uint<Bits>(high) << 32 | Uint<Bits>(low_half(low)));
+  }
+
+ private:
+  Uint<32 + log2_ceil(Terms)> low_;
+  Uint<Bits - 32> high_;
+};
+
 // Multiplies `Rows` polynomials a by one b in Rows * n^2 / Lanes cycles. n is a power of two from
 // Lanes to MaxN, and coefficients are in [0, q).
 template <typename Modulus, unsigned MaxN, unsigned Lanes, unsigned Rows = 1>
@@ -68,7 +90,7 @@ class Comba {
         // A single lane serves the rows in turn.
         const bool served = step % Rows == row;
         const Sum term = terms[row % Lanes];
-        sums[row] += Lanes >= Rows ? term : Sum(Beat(term) & -Beat{served});
+        sums[row] += Lanes >= Rows || served ? term : Sum(0);
         coefficients |= Beat{modulus.reduce(sums[row])} << (32 * row);
         sums[row] = last ? Sum(0) : sums[row];
       }
@@ -80,7 +102,8 @@ class Comba {
 
  private:
   using Residue = Uint<Modulus::kBits>;
-  using Sum = Uint<Modulus::kSumBits>;
+  using Sum = std::conditional_t<(Modulus::kSumBits > 64), SplitSum<Modulus::kSumBits, MaxN>,
+                                 Uint<Modulus::kSumBits>>;
 
   // The rows share each coefficient of b, so this many are read in a cycle.
   static constexpr unsigned kWidth = divide_up(Lanes, Rows);
@@ -121,7 +144,7 @@ class Comba {
     }
     Rotator<kWidth>::rotate(window, turn);
     PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
-      terms[lane] = a_.at(lane, step) * window[(kWidth - lane / Rows) % kWidth];
+      terms[lane] = Beat(a_.at(lane, step) * window[(kWidth - lane / Rows) % kWidth]);
     }
     PQ_UNROLLED for (unsigned level = 1; level <= kTreeLevels; ++level) {
       PQ_UNROLLED for (unsigned lane = 0; lane < Lanes / 2; ++lane) {

@@ -56,17 +56,25 @@ class RuntimeModulus {
   static constexpr unsigned kBits = 31;
   static constexpr unsigned kSumBits = SumBits;
 
-  PQ_INLINE explicit RuntimeModulus(uint32_t q)
-      : q_(q),
-        reciprocal_((uint64_t{1} << Fold::kBits) / q),
-        split_weight_((uint64_t{1} << Fold::kSplit) - (reciprocal_ / 2) * q) {}
+  // Divides a bit at a time, since a divider would be larger than the reduction itself.
+  PQ_INLINE explicit RuntimeModulus(uint32_t q) : q_(q) {
+    uint32_t rest = 1;
+    PQ_LOOP(divide_by_modulus)
+    for (unsigned bit = 0; bit != Fold::kBits; ++bit) {
+      PQ_PIPELINE_OF(2, 2);
+      split_weight_ = rest;
+      reciprocal_ = 2 * reciprocal_ + (2 * rest >= q ? 1 : 0);
+      rest = reduce_once(2 * rest, q);
+    }
+  }
 
   PQ_INLINE uint32_t value() const { return q_; }
 
   PQ_INLINE uint32_t reduce(Uint<SumBits> x) const {
     const Uint<Fold::kBits> folded = Fold::fold(x, split_weight_);
     // At most 1 too low, so the rest is below 2q and only its low 32 bits matter.
-    const Uint<32> quotient = (folded * Uint<Fold::kBits>(reciprocal_)) >> Fold::kBits;
+    const uint64_t quotient =
+        scaled_product<Fold::kBits, Fold::kBits, Fold::kBits>(folded, reciprocal_);
     return reduce_once(static_cast<uint32_t>(folded) - static_cast<uint32_t>(quotient) * q_, q_);
   }
 
@@ -74,8 +82,8 @@ class RuntimeModulus {
   using Fold = Folding<SumBits, kBits>;
 
   uint32_t q_;
-  uint64_t reciprocal_;
-  uint32_t split_weight_;
+  uint64_t reciprocal_ = 0;
+  uint32_t split_weight_ = 0;  // 2^kSplit mod q
 };
 
 }  // namespace kernel

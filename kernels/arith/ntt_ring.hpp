@@ -130,8 +130,9 @@ class RuntimeNttRing : public RuntimeMontgomery {
     for (unsigned entry = 0; entry != MaxN; ++entry) {
       PQ_PIPELINE;
       const uint32_t factor = factors.read(setup);
-      PQ_UNROLLED for (unsigned layer = 0; layer < kLayers; ++layer) {
-        twiddles_.store_if(entry >> layer == 1, layer, entry - (1U << layer), factor);
+      first_twiddle_ = entry == 1 ? factor : first_twiddle_;
+      PQ_UNROLLED for (unsigned layer = 1; layer < kLayers; ++layer) {
+        twiddles_.store_if(entry >> layer == 1, layer - 1, entry - (1U << layer), factor);
       }
     }
   }
@@ -141,12 +142,13 @@ class RuntimeNttRing : public RuntimeMontgomery {
 
   template <NttDirection Direction, unsigned Layer>
   PQ_INLINE uint32_t twiddle(unsigned block) {
-    return twiddles_.at(Layer, block);
+    return Layer == 0 ? first_twiddle_ : uint32_t(twiddles_.at(larger(Layer, 1) - 1, block));
   }
 
  private:
   unsigned n_ = MaxN;
-  TwoPortBanks<Uint<kBits>, kLayers, MaxN / 2, RuntimeNttRing> twiddles_;
+  uint32_t first_twiddle_ = 0;
+  TwoPortBanks<Uint<kBits>, kLayers - 1, MaxN / 2, RuntimeNttRing> twiddles_;
 };
 
 }  // namespace kernel

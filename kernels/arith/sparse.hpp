@@ -17,46 +17,36 @@ class SparseMultiplier {
 
  public:
   using Sum = std::conditional_t<(Bits + bit_length(MaxWeight) <= 32), int32_t, int64_t>;
+  using Terms = Registers<uint16_t, Lanes>;
 
   // Coefficient `index` of every row, the first in the lowest bits.
   PQ_INLINE void store(unsigned index, Beat column) {
-    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) copies_.store(lane, index, column);
+    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane)
+        copies_.store_if(true, lane, index, column);
   }
 
-  PQ_INLINE void load(Stream<Beat>& columns, unsigned n) {
-    PQ_LOOP(sparse_load)
-    for (unsigned i = 0; i < n; ++i) {
-      PQ_PIPELINE;
-      store(i, columns.read());
-    }
-  }
-
-  PQ_INLINE void store_term(unsigned index, uint16_t term) {
-    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
-      if (lane == index % Lanes) terms_.store(lane, index / Lanes, term);
-    }
-  }
-
-  // Multiplies by the first `weight` terms. n is a power of two.
-  PQ_INLINE void multiply(unsigned n, unsigned weight) {
-    const unsigned steps = larger(1, divide_up(weight, Lanes));
-    Sums sums;
-    sums.fill(0);
-    unsigned column = 0;
-    unsigned step = 0;
+  // Adds the products with the first `count` terms, or with all of them, to the products so far. If
+  // it `starts`, there are none so far. n is a power of two.
+  PQ_INLINE void add(unsigned n, const Terms& terms, unsigned count, bool starts) {
     PQ_LOOP(sparse_columns)
-    for (unsigned cycle = 0; cycle < n * steps; ++cycle) {
-      PQ_PIPELINE;
-      Sums added;
-      partial_sums(n, weight, column, step, added);
-      const bool last = step + 1 == steps;
+    for (unsigned column = 0; column != n; ++column) {
+      PQ_PIPELINE_OF(1, 4 + log2_ceil(Lanes));
+      Registers<Sum, Rows> sums;
       PQ_UNROLLED for (unsigned row = 0; row < Rows; ++row) {
-        const Sum sum = sums[row] + added[row];
-        products_.store(row, column, sum);
-        sums[row] = last ? 0 : sum;
+        sums[row] = products_.at(row, column) & -Sum{!starts};
       }
-      column += last ? 1 : 0;
-      step = last ? 0 : step + 1;
+      PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
+        const unsigned degree = terms[lane] & (n - 1);
+        const bool negative = ((terms[lane] & layout::kNegativeTerm) != 0) != (column < degree);
+        const Beat fields = copies_.at(lane, (column - degree) & (n - 1));
+        PQ_UNROLLED for (unsigned row = 0; row < Rows; ++row) {
+          const Sum value = static_cast<int64_t>(fields << (64 - Bits * (row + 1))) >> (64 - Bits);
+          sums[row] += (negative ? -value : value) & -Sum{lane < count};
+        }
+      }
+      PQ_UNROLLED for (unsigned row = 0; row < Rows; ++row) {
+        products_.store_if(true, row, column, sums[row]);
+      }
     }
   }
 
@@ -64,27 +54,8 @@ class SparseMultiplier {
   PQ_INLINE Sum product(unsigned row, unsigned index) { return products_.at(row, index); }
 
  private:
-  using Sums = Registers<Sum, Rows>;
-
-  PQ_INLINE void partial_sums(unsigned n, unsigned weight, unsigned column, unsigned step,
-                              Sums& added) {
-    added.fill(0);
-    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
-      const unsigned term = terms_.at(lane, step);
-      const unsigned degree = term & (n - 1);
-      const Sum used = -Sum{step * Lanes + lane < weight};
-      const bool negative = ((term & layout::kNegativeTerm) != 0) != (column < degree);
-      const Beat fields = copies_.at(lane, (column - degree) & (n - 1));
-      PQ_UNROLLED for (unsigned row = 0; row < Rows; ++row) {
-        const Sum value = static_cast<int64_t>(fields << (64 - Bits * (row + 1))) >> (64 - Bits);
-        added[row] += (negative ? -value : value) & used;
-      }
-    }
-  }
-
-  Banks<Uint<Rows * Bits>, Lanes, MaxN, SparseMultiplier, 0> copies_;
-  Banks<uint16_t, Lanes, divide_up(MaxWeight, Lanes), SparseMultiplier, 1> terms_;
-  Banks<Sum, Rows, MaxN, SparseMultiplier, 2> products_;
+  TwoPortBanks<Uint<Rows * Bits>, Lanes, MaxN, SparseMultiplier, 0> copies_;
+  TwoPortBanks<Sum, Rows, MaxN, SparseMultiplier, 1> products_;
 };
 
 }  // namespace kernel

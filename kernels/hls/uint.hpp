@@ -33,6 +33,12 @@ constexpr uint64_t low_mask(unsigned bits) {
   return bits == 64 ? ~uint64_t{0} : (uint64_t{1} << bits) - 1;
 }
 
+PQ_INLINE unsigned count_ones(uint32_t bits) {
+  unsigned ones = 0;
+  PQ_UNROLLED for (unsigned i = 0; i < 32; ++i) ones += bits >> i & 1;
+  return ones;
+}
+
 // A conjunction that evaluates every operand, so that it is a gate and never a branch.
 PQ_INLINE bool all_of(bool only) { return only; }
 template <typename... Rest>
@@ -142,6 +148,25 @@ PQ_WIDE_OPERATOR(!=)
 #endif
 
 #endif
+
+// The low 64 bits of a * b / 2^Shift, for operands of these widths and Shift <= 64.
+template <int BitsA, int BitsB, int Shift>
+PQ_INLINE uint64_t scaled_product(uint64_t a, uint64_t b) {
+#ifdef __BAMBU__
+  // Bambu has no integer wider than 64 bits.
+  a &= low_mask(BitsA);
+  b &= low_mask(BitsB);
+  constexpr uint64_t kHalf = low_mask(32);
+  const uint64_t low = (a & kHalf) * (b & kHalf);
+  const uint64_t inner = (a >> 32) * (b & kHalf) + (low >> 32);
+  const uint64_t middle = (a & kHalf) * (b >> 32) + (inner & kHalf);
+  const uint64_t high = (a >> 32) * (b >> 32) + (inner >> 32) + (middle >> 32);
+  return (Shift == 0 ? 0 : high << (64 - Shift) % 64) |
+         (Shift == 64 ? 0 : (middle << 32 | (low & kHalf)) >> Shift % 64);
+#else
+  return static_cast<uint64_t>(Uint<64>((Uint<BitsA>(a) * Uint<BitsB>(b)) >> Shift));
+#endif
+}
 
 // The bits that a value takes in a FIFO or a RAM.
 template <typename T>

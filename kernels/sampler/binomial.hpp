@@ -7,12 +7,6 @@
 namespace pqaccel {
 namespace kernel {
 
-PQ_INLINE unsigned count_ones(uint32_t bits) {
-  unsigned ones = 0;
-  PQ_UNROLLED for (unsigned i = 0; i < 32; ++i) ones += bits >> i & 1;
-  return ones;
-}
-
 // The ones in the low `eta` bits, less those in the next `eta`; eta is at most 32.
 PQ_INLINE int32_t binomial_sample(Beat field, unsigned eta) {
   const auto mask = static_cast<uint32_t>((Beat{1} << eta) - 1);

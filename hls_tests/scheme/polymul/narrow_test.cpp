@@ -24,5 +24,11 @@ TYPED_TEST(Narrow, MultipliersMatchTheModel) {
   }
 }
 
+TEST(Comba, HoldsTheLargestSumsOfAFixedModulusPast64Bits) {
+  constexpr uint32_t kQ = (1U << 28) - 57;
+  EXPECT_TRUE(core_matches_model(kernel::comba_core<8, kernel::OnlyModulus<kQ>>,
+                                 comba_batch(layout::kMaxDegree, kQ, 3)));
+}
+
 }  // namespace
 }  // namespace pqaccel::bench

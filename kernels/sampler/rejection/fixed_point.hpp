@@ -13,25 +13,6 @@ constexpr uint64_t kOneQ63 = uint64_t{1} << 63;
 // The cycles allowed for a scaled_product and a sum after it. Other steps of 64 bits take one each.
 constexpr unsigned kWideProductDepth = 6;
 
-// The low 64 bits of a * b / 2^Shift, for operands of these widths and Shift <= 64.
-template <int BitsA, int BitsB, int Shift>
-PQ_INLINE uint64_t scaled_product(uint64_t a, uint64_t b) {
-#ifdef __BAMBU__
-  // Bambu has no integer wider than 64 bits.
-  a &= low_mask(BitsA);
-  b &= low_mask(BitsB);
-  constexpr uint64_t kHalf = low_mask(32);
-  const uint64_t low = (a & kHalf) * (b & kHalf);
-  const uint64_t inner = (a >> 32) * (b & kHalf) + (low >> 32);
-  const uint64_t middle = (a & kHalf) * (b >> 32) + (inner & kHalf);
-  const uint64_t high = (a >> 32) * (b >> 32) + (inner >> 32) + (middle >> 32);
-  return (Shift == 0 ? 0 : high << (64 - Shift) % 64) |
-         (Shift == 64 ? 0 : (middle << 32 | (low & kHalf)) >> Shift % 64);
-#else
-  return static_cast<uint64_t>(Uint<64>((Uint<BitsA>(a) * Uint<BitsB>(b)) >> Shift));
-#endif
-}
-
 // t^2 / 2 in Q56, for t < 16 in Q57.
 PQ_INLINE uint64_t half_square(uint64_t t) { return scaled_product<61, 61, 60>(t, t) << 1; }
 

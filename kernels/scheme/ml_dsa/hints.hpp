@@ -13,12 +13,6 @@ using HintWord = uint16_t;  // of a map
 constexpr unsigned kHintWordBits = 16;
 constexpr unsigned kPolynomialHintWords = kN / kHintWordBits;
 
-PQ_INLINE unsigned ones_in(HintWord word) {
-  const unsigned pairs = word - (word >> 1 & 0x5555);
-  const unsigned nibbles = (pairs & 0x3333) + (pairs >> 2 & 0x3333);
-  return (nibbles & 7) + (nibbles >> 4 & 7) + (nibbles >> 8 & 7) + (nibbles >> 12);
-}
-
 // A stage: HintBitUnpack (algorithm 21). `faults` gets 1 for any encoding but the one that signing
 // gives, and otherwise 0.
 inline void decode_hints(Stream<Beat>& lists, Stream<HintWord>& maps, Stream<Beat>& faults,
@@ -85,7 +79,7 @@ inline void encode_hints(Stream<HintWord>& maps, Stream<Beat>& lists, uint32_t k
     PQ_LOOP(place_hints)
     for (unsigned address = 0; address != set.k * kPolynomialHintWords; ++address) {
       PQ_PIPELINE_OF(1, 4);
-      const unsigned word = maps.read(), hints = ones_in(word);
+      const unsigned word = maps.read(), hints = count_ones(word);
       const unsigned before = once_known(hints, weight);
       words.store(before, address << kHintWordBits | word);
       weight = smaller(before + hints, set.omega);

@@ -56,8 +56,9 @@ void spread_operands(Stream<Beat>& in, Stream<Beat>& ring, Stream<Beat>& degree,
     const unsigned phase = i & (stride - 1);
     const Beat fresh = read_if(phase == 0, in);
     pair = phase == 0 ? fresh : pair;
-    const Beat spread = phase == 0 ? low_half(pair) : phase == stride / 2 ? high_half(pair) : 0;
-    const Beat beat = stride == 1 ? pair : spread;
+    const uint32_t first = low_half(pair), second = high_half(pair);
+    const uint32_t low = phase == 0 ? first : second & -uint32_t{phase == stride / 2};
+    const Beat beat = join_halves(low, second & -uint32_t{stride == 1});
     write_if((i & (n / 2)) == 0, a, beat);
     write_if((i & (n / 2)) != 0, b, beat);
   }
@@ -114,21 +115,35 @@ template <unsigned Lanes>
 void sparse_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   const PolymulShape shape = read_polymul_shape(in);
   const RuntimeModulus<kModulusBits + kDegreeBits + 1> modulus(shape.q);
-  SparseMultiplier<layout::kMaxDegree, layout::kMaxDegree, Lanes, 1, 32> sparse;
+  using Sparse = SparseMultiplier<layout::kMaxDegree, layout::kMaxDegree, Lanes, 1, 32>;
+  Sparse sparse;
+  TwoPortBanks<uint16_t, Lanes, divide_up(layout::kMaxDegree, Lanes), Sparse, 2> terms;
   PQ_LOOP(sparse_items)
   for (uint32_t item = 0; item != count; ++item) {
     BitUnpacker<32> fields;
-    PQ_LOOP(sparse_operands)
-    for (unsigned i = 0; i != 2 * shape.n; ++i) {
+    PQ_LOOP(sparse_operand)
+    for (unsigned i = 0; i != shape.n; ++i) {
       PQ_PIPELINE;
-      const uint64_t field = fields.read(in);
-      if (i < shape.n) {
-        sparse.store(i, field);
-      } else {
-        sparse.store_term(i - shape.n, static_cast<uint16_t>(field));
+      sparse.store(i, fields.read(in));
+    }
+    PQ_LOOP(sparse_terms)
+    for (unsigned i = 0; i != shape.n; ++i) {
+      PQ_PIPELINE;
+      const auto term = static_cast<uint16_t>(fields.read(in));
+      PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
+        terms.store_if(lane == i % Lanes, lane, i / Lanes, term);
       }
     }
-    sparse.multiply(shape.n, shape.weight);
+    PQ_LOOP(sparse_steps)
+    for (unsigned step = 0; step != larger(1, divide_up(shape.weight, Lanes)); ++step) {
+      PQ_SERIAL(1);
+      typename Sparse::Terms some;
+      PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
+        PQ_HLS(UNROLL);
+        some[lane] = terms.at(lane, step);
+      }
+      sparse.add(shape.n, some, shape.weight - step * Lanes, step == 0);
+    }
     BitPacker<32> packer;
     PQ_LOOP(sparse_reduce)
     for (unsigned i = 0; i != shape.n; ++i) {

@@ -104,12 +104,13 @@ class Workspace {
   PQ_INLINE void multiply_by_challenge(Sparse& sparse) {
     Challenge<kN, Set::kOmega> challenge;
     challenge.encode(beats, kChallengeAt);
-    PQ_LOOP(store_terms)
+    PQ_LOOP(add_terms)
     for (unsigned i = 0; i != Set::kOmega; ++i) {
-      PQ_PIPELINE;
-      sparse.store_term(i, challenge.term(i));
+      PQ_SERIAL(1);
+      typename Sparse::Terms term;
+      term[0] = challenge.term(i);
+      sparse.add(kN, term, 1, i == 0);
     }
-    sparse.multiply(kN, Set::kOmega);
   }
 
   // For the commitment: column `index` of v1 and v2, in order.
