@@ -6,7 +6,7 @@
 namespace pqaccel {
 namespace kernel {
 
-// An array in flip-flops. Index it with [] by constants, and with get, set and flip by variables.
+// An array in flip-flops. Index it with [] by constants, and with get and set by variables.
 template <typename T, unsigned Size>
 class Registers {
  public:
@@ -33,9 +33,6 @@ class Registers {
       cells_[i] = (value & mask(i, index)) | (cells_[i] & ~mask(i, index));
     }
   }
-  PQ_INLINE void flip(unsigned index, T bits) {
-    PQ_UNROLLED for (unsigned i = 0; i < Size; ++i) cells_[i] ^= bits & mask(i, index);
-  }
   // All ones if i is the index. Bambu would turn a choice by comparison into a switch.
   static PQ_INLINE uint64_t mask(unsigned i, unsigned index) { return -uint64_t{i == index}; }
 #else
@@ -47,7 +44,6 @@ class Registers {
     PQ_AUDITED(select_register());
     cells_[index] = value;
   }
-  PQ_INLINE void flip(unsigned index, T bits) { set(index, cells_[index] ^ bits); }
 #endif
 
  private:

@@ -34,13 +34,6 @@ struct Row {
     }
     return row;
   }
-
-  // Every lane must hold zero if `chosen`.
-  PQ_INLINE void add_if(bool chosen, Row other) {
-    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
-      put(lane, other[lane] & -uint32_t{chosen});
-    }
-  }
 };
 
 template <unsigned Bits, unsigned Lanes>

@@ -14,11 +14,11 @@ void shuffle_challenges(Stream<Beat>& draws, Stream<Beat>& commitments,
                         Stream<Residues<Lanes>>& challenges, uint32_t k, uint32_t count) {
   constexpr unsigned kPlus = 1, kMinus = 2;
   const Set set = set_with(k);
-  Banks<Uint<2>, Lanes, kN / Lanes, Residues<Lanes>> c;
+  TwoPortBanks<Uint<2>, Lanes, kN / Lanes, Residues<Lanes>> c;
   PQ_LOOP(clear_challenge)
   for (unsigned i = 0; i != kN / Lanes; ++i) {
     PQ_PIPELINE;
-    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) c.store(lane, i, 0);
+    PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) c.store_if(true, lane, i, 0);
   }
   PQ_LOOP(shuffle_challenges)
   for (uint32_t item = 0; item != count; ++item) {
@@ -41,8 +41,8 @@ void shuffle_challenges(Stream<Beat>& draws, Stream<Beat>& commitments,
       }
       PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
         PQ_HLS(UNROLL);
-        if (lane == next % Lanes) c.store(lane, next / Lanes, moved);
-        if (lane == drawn % Lanes) c.store(lane, drawn / Lanes, signs % 2 != 0 ? kMinus : kPlus);
+        c.store_if(lane == next % Lanes, lane, next / Lanes, moved);
+        c.store_if(lane == drawn % Lanes, lane, drawn / Lanes, signs % 2 != 0 ? kMinus : kPlus);
       }
       signs /= 2;
       ++next;
@@ -56,7 +56,7 @@ void shuffle_challenges(Stream<Beat>& draws, Stream<Beat>& commitments,
       PQ_UNROLLED for (unsigned lane = 0; lane < Lanes; ++lane) {
         const unsigned term = c.at(lane, i);
         row.put(lane, term == kMinus ? kQ - 1 : term);
-        c.store(lane, i, 0);
+        c.store_if(true, lane, once_known(term, i), 0);
       }
       challenges.write(row);
     }

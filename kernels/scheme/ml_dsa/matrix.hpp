@@ -120,7 +120,7 @@ PQ_INLINE void deal_rows(const Registers<T, Samplers>& rows, unsigned first, uns
                          unsigned l, Stream<T>& column, Rest&... rest) {
   const unsigned sampler = Index < first ? Index + l - first : Index - first;
   T row = T::zero();
-  PQ_UNROLLED for (unsigned i = 0; i < Samplers; ++i) row.add_if(i == sampler, rows[i]);
+  PQ_UNROLLED for (unsigned i = 0; i < Samplers; ++i) row = T::either(i == sampler, rows[i], row);
   write_if(all_of(Index < l, sampler < taken), column, row);
   deal_rows<Index + 1>(rows, first, taken, l, rest...);
 }

@@ -7,13 +7,6 @@ namespace pqaccel {
 namespace kernel {
 namespace ring_lwe {
 
-// A field of a ciphertext, modulo q. Clears `in_range` if it was not below q.
-template <typename Set>
-PQ_INLINE uint32_t checked_field(uint32_t field, bool& in_range) {
-  in_range = all_of(once_known(field, in_range), field < Set::kQ);
-  return reduce_once(field, Set::kQ);
-}
-
 // Reads a RingLweSecretKey and then blocks. Writes the rows of each c1 * r2 + c2, and a status.
 // Raw blocks are one run of the NTT. An item of several is its own, so that it waits for no other.
 template <typename Set, unsigned Blocks>
@@ -40,20 +33,23 @@ void unmask_blocks(Stream<Beat>& in, Stream<Beat>& runs, Stream<Pair<Set>>& spec
       PQ_PIPELINE;
       c1.store(i, Pair<Set>{pairs.read(in)});
     }
-    bool in_range = true;
+    unsigned out_of_range = 0;
     PQ_LOOP(unmask_rows)
     for (unsigned i = 0; i != kRows<Set>; ++i) {
       PQ_PIPELINE_OF(1, kProductDepth + kPlumbingDepth);
       const Pair<Set> first = c1[i], second{pairs.read(in)}, factor = factors[i];
       auto row = Pair<Set>::zero();
+      unsigned faulty = 0;
       PQ_UNROLLED for (unsigned lane = 0; lane < 2; ++lane) {
         const uint32_t product =
-            Ring<Set>::multiply(checked_field<Set>(first[lane], in_range), factor[lane]);
-        row.put(lane, reduce_once(product + checked_field<Set>(second[lane], in_range), Set::kQ));
+            Ring<Set>::multiply(reduce_once(first[lane], Set::kQ), factor[lane]);
+        row.put(lane, reduce_once(product + reduce_once(second[lane], Set::kQ), Set::kQ));
+        faulty |= unsigned{!all_of(first[lane] < Set::kQ, second[lane] < Set::kQ)};
       }
+      out_of_range |= faulty;
       spectra.write(row);
     }
-    statuses.write(in_range ? layout::kOk : layout::kInvalid);
+    statuses.write(out_of_range == 0 ? layout::kOk : layout::kInvalid);
   }
   runs.write(0);
 }

@@ -26,6 +26,7 @@ template <typename Set>
 PQ_INLINE void request_coins(Stream<Beat>& plain, const Seed& digest, Stream<Beat>& jobs,
                              Stream<Beat>& messages) {
   static_assert(2 * kKemBlocks * kPackedBeats<Set> == kKemBeats, "the set has no KEM");
+  static_assert(kRows<Set> == kSpectrumBeats, "encryption must read all that is sent of the key");
   Seed m;
   read_beats(plain, m);
   jobs.write(job_of(2 * kSeedBeats, 2 * kSeedBeats) | kFlushHash);

@@ -74,18 +74,23 @@ class KeyDrawer {
 
   // Samples r1 or r2 from the last hash, and returns its squared length.
   PQ_INLINE uint32_t sample_secret(unsigned which) {
-    uint32_t squares = 0, previous = 0;
+    PQ_LOOP(keep_signs)
+    for (unsigned i = 0; i != kBitBeats<Set>; ++i) {
+      PQ_PIPELINE;
+      signs_.store(i, words_[i]);
+    }
+    uint32_t squares = 0, even = 0;
     PQ_LOOP(sample_secret)
     for (unsigned i = 0; i != Set::kN; ++i) {
       PQ_PIPELINE_OF(1, kConstantCdtDepth + 7);
       const Uint<bit_length(Set::kCdtEntries)> magnitude =
           constant_cdt_magnitude<Set>(words_[kBitBeats<Set> + i]);
-      const uint32_t residue = signed_residue<Set>(magnitude, (words_[i / 64] >> i % 64) % 2 != 0);
+      const uint32_t residue = signed_residue<Set>(magnitude, (signs_[i / 64] >> i % 64) % 2 != 0);
+      even = i % 2 == 0 ? residue : even;
       auto row = Pair<Set>::zero();
-      row.put(0, previous);
+      row.put(0, even);
       row.put(1, residue);
       secrets_.store(which * kRows<Set> + i / 2, row);  // which an odd i makes right
-      previous = residue;
       squares += static_cast<uint32_t>(magnitude * magnitude);
     }
     return squares;
@@ -113,6 +118,7 @@ class KeyDrawer {
   typename KeyPort<Set>::Words words_;
   Ram<Beat, kKeySeeds * kSeedBeats, KeyDrawer, 0> seeds_;
   Ram<Pair<Set>, 2 * kRows<Set>, KeyDrawer, 1> secrets_;
+  Ram<Beat, kBitBeats<Set>, KeyDrawer, 2> signs_;
 };
 
 // `parts` gets, for each item, whether a draw was short enough, the ring seed and the rejection
