@@ -36,6 +36,7 @@ constexpr RhoOffsets kRho = make_rho_offsets();
 PQ_INLINE uint64_t next_round_constant(uint8_t& lfsr) {
   uint64_t constant = 0;
   PQ_UNROLLED for (unsigned j = 0; j < 7; ++j) {
+    PQ_HLS(UNROLL);
     constant |= uint64_t{lfsr & 1U} << ((1U << j) - 1);
     lfsr = (lfsr << 1) ^ (-(lfsr >> 7) & 0x71);
   }

@@ -7,7 +7,7 @@ import pytest
 from program import BUILD
 
 from pqaccel_dev.platforms.card import Card, load_card
-from pqaccel_dev.vitis.front_end import main
+from pqaccel_dev.vitis.front_end import forms, main
 
 # It passes its source through, and then says what the test asks, if the top was marked.
 STAND_IN = """#!/bin/sh
@@ -34,6 +34,14 @@ def test_any_word_or_failure_of_the_front_end_fails(tmp_path, capsys, verdict, s
     (tmp_path / "clang").chmod(0o755)
     assert main([f"--clang={tmp_path}/clang", f"--headers={tmp_path}", "--kernel=sha3"]) == status
     assert printed in capsys.readouterr().out
+
+
+def test_it_takes_every_kernel_and_each_other_form_once():
+    card = load_card()
+    every = forms(card, [])
+    assert {*card.kernels, "ml-kem-768-keygen-narrow", "tesla-sign-8-small"} <= every.keys()
+    assert "ml-kem-1024-keygen" not in every
+    assert forms(card, ["tesla-sign-8"])["tesla-sign-8"].lanes == 8
 
 
 def test_it_says_what_it_needs(capsys):

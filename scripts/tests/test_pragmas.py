@@ -160,6 +160,13 @@ def test_a_schemes_kernels_have_no_fault(check_kernel, scheme):
     assert [str(fault) for fault in check_kernel(scheme)] == []
 
 
+@pytest.mark.parametrize(
+    ("scheme", "form"), [("ml_kem", "PQ_COMPACT"), ("tesla", "PQ_COMPACT"), ("tesla", "PQ_COMBA")]
+)
+def test_the_other_forms_have_no_fault(check_kernel, scheme, form):
+    assert [str(fault) for fault in check_kernel(scheme, f"-D{form}")] == []
+
+
 def test_a_top_with_stream_ports_has_no_fault(check_kernel):
     assert [str(fault) for fault in check_kernel("ml_kem", "-DPQ_AXIS")] == []
 

@@ -14,8 +14,9 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from pqaccel_dev.cycles.designs import designs
 from pqaccel_dev.platforms import ROOT
-from pqaccel_dev.platforms.card import DEFAULT_CARD, load_card
+from pqaccel_dev.platforms.card import DEFAULT_CARD, Card, load_card
 from pqaccel_dev.platforms.catalog import Kernel
 from pqaccel_dev.platforms.process import capture
 from pqaccel_dev.vitis.xclbin import vitis_defines
@@ -74,6 +75,17 @@ def complaints(clang: str, folders: Sequence[str | Path], kernel: Kernel) -> str
         return said or (f"{clang} ended with status {status}\n" if status else "")
 
 
+def forms(card: Card, names: Sequence[str]) -> dict[str, Kernel]:
+    """The kernels or designs named; or else the card's kernels, and each design that differs."""
+    known = {name: design.kernel for name, design in designs().items()}
+    if names:
+        return {name: known.get(name) or card.kernel(name) for name in names}
+    first: dict[tuple[str, ...], tuple[str, Kernel]] = {}
+    for name, kernel in [*card.kernels.items(), *known.items()]:
+        first.setdefault(tuple(kernel.defines), (name, kernel))
+    return dict(first.values())
+
+
 def _run(options: argparse.Namespace) -> int:
     clang = shutil.which(options.clang)
     if clang is None or not Path(options.headers, "etc/autopilot_ssdm_op.h").is_file():
@@ -82,15 +94,15 @@ def _run(options: argparse.Namespace) -> int:
             "of ap_int.h and etc/autopilot_ssdm_op.h in Xilinx/hls-utilities"
         )
     card = load_card(options.platform or DEFAULT_CARD)
-    kernels = [card.kernel(name) for name in options.kernel.split()] or [*card.kernels.values()]
+    kernels = forms(card, options.kernel.split())
     folders: list[str | Path] = [f"-I{ROOT}", f"-I{options.build.resolve()}"]
     for path in (str(Path(options.headers).resolve()), *_library_folders()):
         folders += ["-isystem", path]
     program, failed = str(Path(clang).absolute()), 0
     with ThreadPoolExecutor(options.jobs) as pool:
-        answers = pool.map(lambda kernel: complaints(program, folders, kernel), kernels)
-        for kernel, said in zip(kernels, answers, strict=True):
-            print(f"{kernel.name}: {'failed' if said else 'ok'}\n{said}", end="", flush=True)
+        answers = pool.map(lambda kernel: complaints(program, folders, kernel), kernels.values())
+        for name, said in zip(kernels, answers, strict=True):
+            print(f"{name}: {'failed' if said else 'ok'}\n{said}", end="", flush=True)
             failed += bool(said)
     print(f"{len(kernels) - failed} passed, {failed} failed")
     return 1 if failed else 0
