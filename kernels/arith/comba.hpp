@@ -77,10 +77,11 @@ class Comba {
     const unsigned steps = Rows * n / Lanes;
     Registers<Sum, Rows> sums;
     sums.fill(0);
+    const unsigned cycles = Rows * square_of_power(n) / Lanes;
     unsigned column = 0;
     unsigned step = 0;
     PQ_LOOP(comba_columns)
-    for (unsigned cycle = 0; cycle < n * steps; ++cycle) {
+    for (unsigned cycle = 0; cycle < cycles; ++cycle) {
       PQ_FREE_PIPELINE(kDepth);
       Registers<Sum, Lanes> terms;
       partial_sums(n, modulus.value(), column, step, terms);
@@ -111,6 +112,16 @@ class Comba {
   // The RAMs and the sign, the rotation, a product, the tree, the sum, and the reduction's three
   // dependent products.
   static constexpr unsigned kDepth = 3 + kTreeLevels / 2 + 5 + kTreeLevels + 1 + 16;
+
+  // Of a power of two, which takes only wires.
+  static PQ_INLINE unsigned square_of_power(unsigned n) {
+    unsigned square = 0;
+    PQ_UNROLLED for (unsigned bit = 1; bit <= MaxN; bit *= 2) {
+      PQ_HLS(UNROLL);
+      square |= (n & bit) * bit;
+    }
+    return square;
+  }
 
   static PQ_INLINE void put(bool finished, unsigned /*column*/, Beat beat, Stream<Beat>& out) {
     write_if(finished, out, beat);

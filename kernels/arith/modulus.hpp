@@ -71,10 +71,12 @@ class RuntimeModulus {
   PQ_INLINE uint32_t value() const { return q_; }
 
   PQ_INLINE uint32_t reduce(Uint<SumBits> x) const {
-    const Uint<Fold::kBits> folded = Fold::fold(x, split_weight_);
+    // This is Fold::fold, with the weight in two parts that each fit a DSP's narrow side.
+    const Uint<SumBits - Fold::kSplit> top = x >> Fold::kSplit;
+    const uint64_t low = top * Uint<17>(split_weight_), high = top * Uint<14>(split_weight_ >> 17);
+    const Uint<Fold::kBits> folded = uint64_t(Uint<Fold::kSplit>(x)) + low + (high << 17);
     // At most 1 too low, so the rest is below 2q and only its low 32 bits matter.
-    const uint64_t quotient =
-        scaled_product<Fold::kBits, Fold::kBits, Fold::kBits>(folded, reciprocal_);
+    const Uint<32> quotient = (folded * Uint<Fold::kBits>(reciprocal_)) >> Fold::kBits;
     return reduce_once(static_cast<uint32_t>(folded) - static_cast<uint32_t>(quotient) * q_, q_);
   }
 

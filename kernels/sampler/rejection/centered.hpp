@@ -20,13 +20,13 @@ PQ_INLINE bool is_minus_zero(uint32_t magnitude, Beat word1) {
 
 // Reads `Count` tables of 16 beats.
 template <unsigned Count, typename Owner>
-PQ_INLINE void load_sixteens(Stream<Beat>& data, Banks<Beat, Count, 16, Owner>& tables) {
-  PQ_UNROLLED for (unsigned table = 0; table < Count; ++table) {
-    PQ_HLS(UNROLL);
-    PQ_LOOP(load_sixteen)
-    for (unsigned i = 0; i < 16; ++i) {
-      PQ_PIPELINE;
-      tables.store(table, i, data.read());
+PQ_INLINE void load_sixteens(Stream<Beat>& data, TwoPortBanks<Beat, Count, 16, Owner>& tables) {
+  PQ_LOOP(load_sixteens)
+  for (unsigned i = 0; i != 16 * Count; ++i) {
+    PQ_PIPELINE;
+    const Beat beat = data.read();
+    PQ_UNROLLED for (unsigned table = 0; table < Count; ++table) {
+      tables.store_if(table == i / 16, table, i % 16, beat);
     }
   }
 }
@@ -65,7 +65,7 @@ class BernoulliTrial {
   uint32_t k_;
   uint32_t least_leftover_;
   uint32_t center_;
-  Banks<Beat, layout::kBernoulliRows, 16, BernoulliTrial> coins_;
+  TwoPortBanks<Beat, layout::kBernoulliRows, 16, BernoulliTrial> coins_;
 };
 
 // A uniform point of a uniform rectangle passes if it lies under the curve, which is always
@@ -101,7 +101,7 @@ class ZigguratTrial {
 
   Width sigma_;
   uint32_t center_;
-  Banks<Beat, kTables, layout::kZigguratRectangles, ZigguratTrial> tables_;
+  TwoPortBanks<Beat, kTables, layout::kZigguratRectangles, ZigguratTrial> tables_;
 };
 
 }  // namespace kernel

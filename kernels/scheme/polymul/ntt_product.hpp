@@ -27,10 +27,15 @@ inline void parse_ntt_operands(Stream<Beat>& in, Stream<Beat>& forward, Stream<B
   shapes.write(in.read());
   skip_beats(in, kWordBeats - 1);
   forward.write(n_and_q);
-  copy_beats(in, forward, kTwiddleBeats);
-  write_only_run(forward, 2 * count);
   inverse.write(n_and_q);
-  copy_beats(in, inverse, kTwiddleBeats);
+  PQ_LOOP(deal_twiddles)
+  for (unsigned i = 0; i != 2 * kTwiddleBeats; ++i) {
+    PQ_PIPELINE;
+    const Beat pair = in.read();
+    write_if(i < kTwiddleBeats, forward, pair);
+    write_if(i >= kTwiddleBeats, inverse, pair);
+  }
+  write_only_run(forward, 2 * count);
   write_only_run(inverse, count);
   PQ_LOOP(copy_operands)
   for (uint32_t i = 0; i != count * shape.n; ++i) {

@@ -41,6 +41,9 @@ PQ_INLINE unsigned comba_stride(unsigned n) {
   return stride;
 }
 
+// n is a power of two. Counting items with this saves the DSPs of count * n.
+PQ_INLINE bool ends_item(uint32_t i, unsigned n) { return (~i & (n - 1)) == 0; }
+
 template <unsigned Lanes>
 void spread_operands(Stream<Beat>& in, Stream<Beat>& ring, Stream<Beat>& degree, Stream<Beat>& a,
                      Stream<Beat>& b, uint32_t count) {
@@ -51,8 +54,9 @@ void spread_operands(Stream<Beat>& in, Stream<Beat>& ring, Stream<Beat>& degree,
   degree.write(shape.n);
   Beat pair = 0;
   PQ_LOOP(spread_operands)
-  for (uint32_t i = 0; i != count * n; ++i) {
+  for (uint32_t item = 0, i = 0; item != count; ++i) {
     PQ_PIPELINE;
+    item += ends_item(i, n) ? 1 : 0;
     const unsigned phase = i & (stride - 1);
     const Beat fresh = read_if(phase == 0, in);
     pair = phase == 0 ? fresh : pair;
@@ -87,8 +91,9 @@ void gather_products(Stream<Beat>& degree, Stream<Beat>& products, Stream<Beat>&
   const unsigned stride = comba_stride<Lanes>(n);
   uint32_t previous = 0;
   PQ_LOOP(gather_products)
-  for (uint32_t i = 0; i != count * larger(n, Lanes); ++i) {
+  for (uint32_t item = 0, i = 0; item != count; ++i) {
     PQ_PIPELINE;
+    item += ends_item(i, larger(n, Lanes)) ? 1 : 0;
     const uint32_t coefficient = low_half(products.read());
     const unsigned phase = i & (2 * stride - 1);
     write_if(phase == stride, out, join_halves(previous, coefficient));
