@@ -17,7 +17,9 @@ PQ_INLINE uint32_t lift(int32_t x, uint32_t q) { return x < 0 ? x + q : x; }
 // rest. That leaves kBits bits, and so much narrower multipliers for Barrett's estimate.
 template <unsigned SumBits, unsigned ModulusBits>
 struct Folding {
-  static constexpr unsigned kSplit = (SumBits + ModulusBits + 1) / 2;
+  // In the middle, or higher if that lets the folded bits fit a DSP's narrow side of 17.
+  static constexpr unsigned kMiddle = (SumBits + ModulusBits + 1) / 2;
+  static constexpr unsigned kSplit = SumBits > 79 ? kMiddle : larger(kMiddle + 17, SumBits) - 17;
   static constexpr unsigned kBits = kSplit + 1;
   static_assert(SumBits > kSplit && kBits < 64, "the sum has bits to fold, and then fits a word");
 
@@ -71,10 +73,7 @@ class RuntimeModulus {
   PQ_INLINE uint32_t value() const { return q_; }
 
   PQ_INLINE uint32_t reduce(Uint<SumBits> x) const {
-    // This is Fold::fold, with the weight in two parts that each fit a DSP's narrow side.
-    const Uint<SumBits - Fold::kSplit> top = x >> Fold::kSplit;
-    const uint64_t low = top * Uint<17>(split_weight_), high = top * Uint<14>(split_weight_ >> 17);
-    const Uint<Fold::kBits> folded = uint64_t(Uint<Fold::kSplit>(x)) + low + (high << 17);
+    const Uint<Fold::kBits> folded = Fold::fold(x, split_weight_);
     // At most 1 too low, so the rest is below 2q and only its low 32 bits matter.
     const Uint<32> quotient = (folded * Uint<Fold::kBits>(reciprocal_)) >> Fold::kBits;
     return reduce_once(static_cast<uint32_t>(folded) - static_cast<uint32_t>(quotient) * q_, q_);

@@ -155,7 +155,7 @@ void run_round(Stream<Beat>& blocks, RoundKey& key, uint32_t round, const Aims<C
   Stream<Beat, 8> requests("requests");
   Stream<AimedWords, 512> rows("rows");
   Stream<Target, 8> round_targets("round_targets");
-  Stream<Proposal, 32> proposals("proposals");
+  Stream<Proposal, 64> proposals("proposals");  // its fields may be written that far apart
   Stream<Beat, 8> judged("judged");
   Stream<uint16_t, 512> indices("indices");  // bypasses both halves
   PQ_STAGE(request_trials(blocks, key, round, trials, requests));
