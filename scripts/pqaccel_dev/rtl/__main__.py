@@ -11,7 +11,7 @@ from pqaccel_dev.cycles.designs import Design, select
 from pqaccel_dev.cycles.launch import build_programs, parse_depths
 from pqaccel_dev.cycles.report import cycles_text
 from pqaccel_dev.rtl import area, figures, records, tables
-from pqaccel_dev.rtl.bambu import Function
+from pqaccel_dev.rtl.bambu import Function, scripts_digest
 from pqaccel_dev.rtl.measure import Flow
 from pqaccel_dev.rtl.tools import Cache, FlowError, require_tools
 
@@ -75,7 +75,7 @@ def stages_named(flow: Flow, chosen: Sequence[Design], pattern: str) -> list[Fun
 def measure(options: argparse.Namespace, build: Path) -> int:
     chosen = select(options.designs)
     require_tools()
-    cache = Cache(options.cache.expanduser().resolve())
+    cache = Cache(options.cache.expanduser().resolve() / scripts_digest())
     flow = Flow(build, cache, options.jobs, options.area != "0", parse_depths(options.depths))
     if options.header:
         if not options.stage:

@@ -13,7 +13,7 @@ from pqaccel_dev.platforms.process import capture
 from pqaccel_dev.rtl.controller import with_valid_bits
 from pqaccel_dev.rtl.rams import Ram, attached, ports_of, rams_in
 from pqaccel_dev.rtl.schedule import Pipelining, stage_loops
-from pqaccel_dev.rtl.tools import CLANG, TOOL_SECONDS, Cache, FlowError, run, version
+from pqaccel_dev.rtl.tools import CLANG, TOOL_SECONDS, Cache, FlowError, digest, run, version
 
 CLOCK_NS = 4
 OPTIONS = (
@@ -54,6 +54,12 @@ template <typename T, typename... P> struct PqParameter<0, void (*)(T, P...)> {
 template <unsigned I, typename T, typename... P>
 struct PqParameter<I, void (*)(T, P...)> : PqParameter<I - 1, void (*)(P...)> {};
 """
+
+
+def scripts_digest() -> str:
+    """Of those that read and change Bambu's output before it is kept."""
+    names = ("controller.py", "rams.py", "schedule.py")
+    return digest([Path(__file__).with_name(name).read_text() for name in names])
 
 
 @dataclass(frozen=True)
