@@ -15,7 +15,7 @@ constexpr unsigned kLatticeBeats = beats_of<layout::LatticeParameters>() - 1;
 // What lasts from one draw to the next.
 struct LatticeMemory {
   Ram<Beat, kLatticeBeats, LatticeMemory, 0> parameters;
-  Ram<uint64_t, kLatticeRows, LatticeMemory, 1> syndromes;
+  TwoPortRam<uint64_t, kLatticeRows, LatticeMemory, 1> syndromes;
   TwoPortRam<uint64_t, kLatticeRows, LatticeMemory, 2> rest;  // the digits not yet taken
   // The latest w and, above it, the one before. Later, m and the latest z.
   TwoPortRam<Beat, kLatticeRows, LatticeMemory, 3> drawn;
@@ -23,111 +23,70 @@ struct LatticeMemory {
   TwoPortRam<uint64_t, layout::kMaxLatticeDigits * kLatticeRows, LatticeMemory, 5> carries;
 };
 
-// The arithmetic between two draws. `results` brings the last draw's sample for each row.
-class LatticePass {
+// With k digits, a block takes 2k + 3 passes over its rows. Pass 0 loads the syndromes. Pass i + 1
+// takes w_i, which is zero for i = k, and works out c_(i-1). Pass k + 2 keeps m. Pass k + 3 + i
+// takes z_i, which is zero for the last, and sends digit i. Most passes also aim the draw of a
+// step.
+struct LatticePass {
+  uint32_t digits, number;
+
+  PQ_INLINE bool exists() const { return number <= 2 * digits + 2; }
+  PQ_INLINE bool loads() const { return number == 0; }
+  PQ_INLINE bool folds() const { return all_of(number >= 2, number <= digits + 1); }
+  PQ_INLINE bool keeps() const { return number == digits + 2; }
+  PQ_INLINE bool sends() const { return number > digits + 2; }
+  PQ_INLINE uint32_t step() const { return number - (number > digits ? 1 : 0); }
+  PQ_INLINE bool aims() const { return all_of(number != digits, step() < 2 * digits); }
+  PQ_INLINE bool takes() const { return LatticePass{digits, number - 1}.aims(); }
+};
+
+// A LatticeParameters, as one pass needs it.
+class LatticeFactors {
  public:
-  PQ_INLINE LatticePass(const LatticeMemory& memory, uint32_t digits, uint32_t base)
-      : digits_(digits % 64), base_(base & low_mask(13)) {
-    const Triple head = fetch(memory, 0);
-    const Beat shifts = head[0];
-    point_ = smaller(low_half(shifts), 56);
-    quotient_shift_ = high_half(shifts) % 16;
-    quotient_factor_ = head[1];
-    inverse_base_ = head[2];
-  }
-
-  static PQ_INLINE void load_syndromes(LatticeMemory& memory, Stream<Beat>& data) {
-    PQ_LOOP(load_syndromes)
-    for (unsigned row = 0; row != kLatticeRows; ++row) {
+  PQ_INLINE LatticeFactors(const LatticeMemory& memory, unsigned step) {
+    constexpr unsigned kFirstStep = kLatticeBeats - sizeof(layout::LatticeParameters::steps) / 8;
+    // A pass sends the digit of the step before the one that it aims.
+    const unsigned first = kFirstStep + beats_of<layout::LatticeStep>() * step - 1;
+    PQ_LOOP(fetch_parameters)
+    for (unsigned i = 0; i != kFields; ++i) {
       PQ_PIPELINE;
-      const Beat syndrome = data.read() & low_mask(63);
-      memory.syndromes.store(row, syndrome);
-      memory.rest.store(row, syndrome);
-      memory.drawn.store(row, 0);
-      memory.carry.store(row, 0);
+      fields_.set(i, memory.parameters[i < kModulusDigit ? i : first + i - kModulusDigit]);
     }
   }
 
-  // With w_i, which is zero past the end, works out c_(i-1).
-  PQ_INLINE void fold_perturbation(LatticeMemory& memory, Stream<Beat>& results, unsigned i) const {
-    PQ_LOOP(fold_perturbation)
-    for (unsigned row = 0; row != kLatticeRows; ++row) {
-      PQ_PIPELINE_OF(1, 8 + 3 * kWideProductDepth);
-      const uint32_t next = result_if(i < digits_, results);
-      const Beat drawn = memory.drawn[row];
-      const uint32_t last = low_half(drawn), digit = next_digit(memory, row, i != 0);
-      const uint64_t sum = memory.carry[row] + fixed(digit - (i == 1 ? last : 0));
-      const uint64_t carry = times(sum, inverse_base_) - fixed(high_half(drawn) + 2 * last + next);
-      memory.carry.store_if(i != 0, row, carry);
-      memory.carries.store_if(i != 0, (i - 1) * kLatticeRows + row, carry);
-      memory.drawn.store(row, join_halves(next, last));
-    }
+  PQ_INLINE uint32_t modulus_digit() const { return low_half(fields_[kModulusDigit]); }
+
+  PQ_INLINE uint64_t fixed(uint32_t integer) const {
+    return static_cast<uint64_t>(static_cast<int32_t>(integer)) << point();
   }
 
-  static PQ_INLINE void keep_multiples(LatticeMemory& memory, Stream<Beat>& results) {
-    PQ_LOOP(keep_multiples)
-    for (unsigned row = 0; row != kLatticeRows; ++row) {
-      PQ_PIPELINE;
-      memory.drawn.store(row, low_half(results.read()));
-      memory.rest.store(row, memory.syndromes[row]);
-    }
+  PQ_INLINE uint64_t quotient_by_base(uint64_t integer) const {
+    return scaled_product<63, 64, 63>(integer, fields_[kQuotientFactor]) >>
+           high_half(fields_[kShifts]) % 16;
   }
 
-  PQ_INLINE void send_digit(LatticeMemory& memory, Stream<Beat>& results, unsigned i,
-                            Stream<Beat>& out) const {
-    const uint32_t modulus_digit =
-        low_half(memory.parameters[place_of(digits_ + 1 + i) + kModulusDigit]);
-    uint32_t even = 0;
-    PQ_LOOP(send_digit)
-    for (unsigned row = 0; row != kLatticeRows; ++row) {
-      PQ_PIPELINE_OF(1, 6 + 2 * kWideProductDepth);
-      const uint32_t z = result_if(i + 1 < digits_, results);
-      const Beat drawn = memory.drawn[row];
-      const uint32_t digit = base_ * z - high_half(drawn) + modulus_digit * low_half(drawn) +
-                             next_digit(memory, row, true);
-      memory.drawn.store(row, join_halves(low_half(drawn), z));
-      even = row % 2 == 0 ? digit : even;
-      write_if(row % 2 == 1, out, join_halves(even, digit));
-    }
-  }
+  PQ_INLINE uint64_t over_base(uint64_t value) const { return times(value, fields_[kInverseBase]); }
 
-  // The centre is minus a factor times w_(i-1), then times c_(k-1), and then minus c_i + m d_i.
-  PQ_INLINE void aim(const LatticeMemory& memory, unsigned step, Stream<Target>& targets) const {
-    const Triple fields = fetch(memory, place_of(step));
-    const Beat width = fields[kWidth], inverse = fields[kInverse], factor = fields[kFactor];
-    const unsigned first = (larger(step, digits_ + 1) - digits_ - 1) * kLatticeRows;
-    PQ_LOOP(aim_rows)
-    for (unsigned row = 0; row != kLatticeRows; ++row) {
-      PQ_PIPELINE_OF(1, 10 + kWideProductDepth);
-      const uint64_t offset = memory.carries[first + row] & -Beat{step > digits_};
-      const uint64_t carry = memory.carry[row], last = fixed(low_half(memory.drawn[row]));
-      const uint64_t center = 0 - offset - times(step == digits_ ? carry : last, factor);
-      const auto floor = static_cast<uint32_t>(static_cast<int64_t>(center) >> point_);
-      targets.write({center << (56 - point_) & low_mask(56), width, inverse, 0, floor});
-    }
+  // Its centre is -(offset + value * the step's factor).
+  PQ_INLINE Target target(uint64_t offset, uint64_t value) const {
+    const uint64_t center = 0 - offset - times(value, fields_[kFactor]);
+    const auto floor = static_cast<uint32_t>(static_cast<int64_t>(center) >> point());
+    return {center << (56 - point()) & low_mask(56), fields_[kWidth], fields_[kInverse], 0, floor};
   }
 
  private:
-  enum Field : unsigned { kWidth, kInverse, kFactor, kModulusDigit, kFields };
-  using Triple = Registers<Beat, 3>;
+  enum Field : unsigned {
+    kShifts,
+    kQuotientFactor,
+    kInverseBase,
+    kModulusDigit,
+    kWidth,
+    kInverse,
+    kFactor,
+    kFields
+  };
 
-  static PQ_INLINE unsigned place_of(unsigned step) {
-    return kLatticeBeats - sizeof(layout::LatticeParameters::steps) / 8 + kFields * step;
-  }
-
-  static PQ_INLINE Triple fetch(const LatticeMemory& memory, unsigned first) {
-    Triple beats;
-    PQ_LOOP(fetch_parameters)
-    for (unsigned i = 0; i != 3; ++i) {
-      PQ_PIPELINE;
-      beats.set(i, memory.parameters[first + i]);
-    }
-    return beats;
-  }
-
-  static PQ_INLINE uint32_t result_if(bool drawn, Stream<Beat>& results) {
-    return low_half(read_if(drawn, results)) & -uint32_t{drawn};
-  }
+  PQ_INLINE unsigned point() const { return smaller(low_half(fields_[kShifts]), 56); }
 
   // Rounded down.
   static PQ_INLINE uint64_t times(uint64_t value, uint64_t factor) {
@@ -136,58 +95,63 @@ class LatticePass {
            (value >> 63 != 0 ? factor << (64 - kBits) : 0);
   }
 
-  PQ_INLINE uint64_t fixed(uint32_t integer) const {
-    return static_cast<uint64_t>(static_cast<int32_t>(integer)) << point_;
-  }
-
-  PQ_INLINE uint32_t next_digit(LatticeMemory& memory, unsigned row, bool takes) const {
-    const uint64_t rest = memory.rest[row];
-    const uint64_t quotient = scaled_product<63, 64, 63>(rest, quotient_factor_) >> quotient_shift_;
-    memory.rest.store_if(takes, row, quotient);
-    return low_half(rest) - low_half(quotient) * base_;
-  }
-
-  uint32_t digits_;
-  uint32_t base_;
-  uint32_t point_;
-  uint32_t quotient_shift_;
-  uint64_t quotient_factor_;
-  uint64_t inverse_base_;
+  Registers<Beat, kFields> fields_;
 };
 
-// A stage: takes in the draw before `step`, and aims that one. The last step, 2k, draws nothing.
+// A stage: one pass. `results` brings the last draw's sample for each row. The centres come from
+// w_(i-1), then from c_(k-1), and then from m with c_i as their offset.
 inline void advance_rows(LatticeMemory& memory, Stream<Beat>& data, Stream<Beat>& results,
                          Stream<Target>& targets, Stream<Beat>& out, uint32_t digits, uint32_t base,
-                         uint32_t item, uint32_t step) {
-  if (all_of(item == 0, step == 0)) load_range(data, memory.parameters, 0, kLatticeBeats);
-  const LatticePass pass(memory, digits, base);
-  if (step == 0) {
-    pass.load_syndromes(memory, data);
-  } else if (step <= digits) {
-    PQ_LOOP(perturb)
-    for (unsigned i = step - 1; i != step + (step == digits ? 1 : 0); ++i) {
-      pass.fold_perturbation(memory, results, i);
-    }
-  } else {
-    if (step == digits + 1) pass.keep_multiples(memory, results);
-    const unsigned end = step == 2 * digits ? digits : step - digits - 1;
-    PQ_LOOP(solve)
-    for (unsigned i = larger(step - digits, 2) - 2; i != end; ++i) {
-      pass.send_digit(memory, results, i, out);
-    }
+                         uint32_t item, uint32_t number) {
+  const LatticePass pass{digits, number};
+  if (all_of(item == 0, pass.loads())) load_range(data, memory.parameters, 0, kLatticeBeats);
+  const LatticeFactors factors(memory, pass.step());
+  const bool has_offset = all_of(number > digits + 1, pass.aims());
+  const unsigned offsets = has_offset ? (number - digits - 2) * kLatticeRows : 0;
+  const uint32_t radix = base & low_mask(13);
+  uint32_t even = 0;
+  PQ_LOOP(advance_rows)
+  for (unsigned row = 0; row != kLatticeRows; ++row) {
+    PQ_PIPELINE_OF(1, 14 + 4 * kWideProductDepth);
+    const Beat given = read_if(pass.loads(), data) & low_mask(63);
+    const uint32_t result = low_half(read_if(pass.takes(), results)) & -uint32_t{pass.takes()};
+    const uint64_t kept = memory.syndromes[row], rest = memory.rest[row];
+    const uint64_t offset = memory.carries[offsets + row] & -Beat{has_offset};
+    const Beat drawn = memory.drawn[row] & -Beat{all_of(!pass.loads(), !pass.keeps())};
+    const uint32_t last = low_half(drawn), before = high_half(drawn);
+
+    const uint64_t syndrome = pass.loads() ? given : kept;
+    const uint64_t quotient = factors.quotient_by_base(rest);
+    const uint32_t digit = low_half(rest) - low_half(quotient) * radix;
+    memory.syndromes.store_if(pass.loads(), row, given);
+    memory.rest.store(row, all_of(!pass.folds(), !pass.sends()) ? syndrome : quotient);
+
+    const uint64_t earlier = memory.carry[row] & -Beat{number != 2};
+    const uint64_t sum = earlier + factors.fixed(digit - (number == 2 ? last : 0));
+    const uint64_t carry = factors.over_base(sum) - factors.fixed(before + 2 * last + result);
+    memory.carry.store(row, carry);
+    memory.carries.store_if(pass.folds(), (number - 2) * kLatticeRows + row, carry);
+
+    const uint32_t sent = radix * result - before + factors.modulus_digit() * last + digit;
+    even = row % 2 == 0 ? sent : even;
+    write_if(all_of(pass.sends(), row % 2 == 1), out, join_halves(even, sent));
+
+    const uint32_t latest = pass.sends() ? last : result;
+    memory.drawn.store(row, join_halves(latest, pass.sends() ? result : last));
+    const uint64_t value = factors.fixed(latest);
+    write_if(pass.aims(), targets, factors.target(offset, number == digits + 1 ? carry : value));
   }
-  if (step != 2 * digits) pass.aim(memory, step, targets);
 }
 
 inline void advance_block(const Outcomes<kLatticeRows>& outcomes, LatticeMemory& memory,
                           Aims<kLatticeRows>& aims, Stream<Beat>& data, Stream<Beat>& out,
-                          uint32_t digits, uint32_t base, uint32_t item, uint32_t step,
+                          uint32_t digits, uint32_t base, uint32_t item, uint32_t number,
                           uint32_t drawn, uint32_t aimed) {
   PQ_HLS(DATAFLOW);
   Stream<Beat, 8> results("results");
-  Stream<Target, 8> targets("targets");
+  Stream<Target, 32> targets("targets");  // its fields may be written that far apart
   PQ_STAGE(send_results(outcomes, results, drawn));
-  PQ_STAGE(advance_rows(memory, data, results, targets, out, digits, base, item, step));
+  PQ_STAGE(advance_rows(memory, data, results, targets, out, digits, base, item, number));
   PQ_STAGE(load_targets(targets, aims, aimed));
   PQ_JOIN();
 }
@@ -207,13 +171,13 @@ void sample_cosets(Stream<Beat>& blocks, Stream<Beat>& header, Stream<Beat>& dat
   PQ_LOOP(sample_cosets)
   for (uint32_t item = 0; item < count; ++item) {
     bool complete = true;
-    PQ_LOOP(draw_steps)
-    for (uint32_t step = 0; step <= 2 * digits; ++step) {
-      const uint32_t aimed = step == 2 * digits ? 0 : kLatticeRows;
+    PQ_LOOP(lattice_passes)
+    for (LatticePass pass{digits, 0}; pass.exists(); ++pass.number) {
+      const uint32_t aimed = pass.aims() ? kLatticeRows : 0;
       advance_block(waiting.outcomes, memory, waiting.aims, data, out, digits, high_half(sizes),
-                    item, step, step == 0 ? 0 : kLatticeRows, aimed);
+                    item, pass.number, pass.takes() ? kLatticeRows : 0, aimed);
       complete &= run_rounds<GenericRule<CdtBase, false>, Sponges>(
-          blocks, key, step * layout::kMaxRounds, waiting, aimed, false, sink);
+          blocks, key, pass.step() * layout::kMaxRounds, waiting, aimed, false, sink);
     }
     write_status(out, complete ? layout::kOk : layout::kGaveUp);
   }
