@@ -9,8 +9,8 @@ from pqaccel_dev.platforms.catalog import RESOURCES, Kernel
 
 # Routing and timing rarely close in an SLR that is fuller than this.
 USABLE_SHARE = 0.7
-# Trying every placement takes time exponential in the units.
-MOST_UNITS_SEARCHED = 9
+# That is nine units on three SLRs, or fourteen on two.
+MOST_PLACEMENTS_TRIED = 20_000
 
 
 @dataclass(frozen=True)
@@ -88,8 +88,9 @@ def _slrs_of(card: Card, image: str, kernels: Sequence[Kernel]) -> list[int]:
     try:
         return _choose_slrs(card, image, kernels, packs=True)
     except ValueError:
-        few = len(kernels) <= min(MOST_UNITS_SEARCHED, card.memory.ports)
-        if few and card.memory.kind == "HBM" and (found := _search_slrs(card, kernels, [])):
+        few = len(card.slrs) ** len(kernels) <= MOST_PLACEMENTS_TRIED
+        has_ports = card.memory.kind == "HBM" and len(kernels) <= card.memory.ports
+        if few and has_ports and (found := _search_slrs(card, kernels, [])):
             return found
         raise
 
