@@ -12,7 +12,7 @@ from pqaccel_dev.platforms.choice import choose_images
 from pqaccel_dev.platforms.placement import place
 from pqaccel_dev.platforms.projection import pcie_limit
 from pqaccel_dev.platforms.rates import workloads
-from pqaccel_dev.rtl.headline import core_rates
+from pqaccel_dev.rtl.beside_cpu import core_rates
 
 U55C = load_card("u55c")
 

@@ -22,7 +22,8 @@ from pqaccel_dev.rtl import figures, records, tables
 from pqaccel_dev.rtl.__main__ import main, measure_all
 from pqaccel_dev.rtl.area import area_of
 from pqaccel_dev.rtl.bambu import MEMORY, Function
-from pqaccel_dev.rtl.graph import Call, Leaf, stages_called
+from pqaccel_dev.rtl.beside_cpu import comparisons
+from pqaccel_dev.rtl.graph import Call, Leaf, rounds_of, stages_called
 from pqaccel_dev.rtl.measure import can_join, checked, computes, missed_loops, rams_outside
 from pqaccel_dev.rtl.schedule import Pipelining, functions_in, loops_of
 from pqaccel_dev.rtl.simulate import Trial, joiner, simulate
@@ -67,7 +68,7 @@ def two_copiers(tmp_path_factory):
     subprocess.run(command, input=COPIER, text=True, check=True)
     join, template = joiner(Cache(folder)), launch(BUILD, SHA3, 1)
 
-    def trial(depth, rounds=(100,), second=0, altered=b""):
+    def trial(depth, rounds=(100,), second=0, altered=b"", lag=0):
         words = b"".join(i.to_bytes(8, "little") for i in range(sum(rounds)))
         traffic = tmp_path_factory.mktemp("traffic")
         for name in ("1-0.in", "1-1.out", "2-1.in"):
@@ -79,6 +80,7 @@ def two_copiers(tmp_path_factory):
                 "name": f"copy{i}",
                 "call": "copy(a, b, count)",
                 "parent": 0,
+                "rounds": [2 * number + i * lag for number in range(len(rounds))],
                 "runs": [
                     [(i, at), (i + 1, at), (-1, count + i * second)]
                     for at, count in zip(starts, rounds, strict=True)
@@ -107,6 +109,19 @@ def test_a_run_may_be_longer_than_a_ports_addresses(two_copiers):
 def test_each_round_drains_before_the_next(two_copiers):
     trial = two_copiers(2, rounds=(10, 20))
     assert (trial.cycles, trial.wrong) == (13 + 23, [])
+
+
+def test_a_stage_of_another_region_waits_for_its_turn(two_copiers):
+    together, in_turn = (two_copiers(32, rounds=(10, 20), lag=lag) for lag in (0, 1))
+    assert (together.cycles, in_turn.cycles, in_turn.wrong) == (13 + 23, 2 * (11 + 21), [])
+
+
+def test_the_simulator_orders_the_regions_of_one_loop(tmp_path):
+    counted = launch(BUILD, designs()["g-lattice-12289"], 1, traffic=tmp_path)
+    names = [stage["name"] for stage in counted.stages]
+    passes, trials = (rounds_of(counted, names.index(x)) for x in ("advance_rows", "hash_jobs"))
+    assert (len(passes), passes[0], trials[0]) == (2 * 14 + 3, 0, 1)
+    assert sorted([*passes, *trials]) == [*range(passes[-1] + 1)]
 
 
 def test_a_wrong_word_and_a_deadlock_are_named(two_copiers):
@@ -302,6 +317,18 @@ def test_the_docs_show_the_recorded_figures(monkeypatch, tmp_path):
     measured = figures.valid_records(BUILD)
     for page in (figures.PAGE, figures.README):
         assert figures.redrawn(page, measured) == page.read_text(), "make figures"
+
+
+def short_of_ten_cores_and_of_pcie(measured):
+    rates = comparisons(measured)
+    return [name for name, x in rates.items() if x.card < min(10 * x.core, 0.8 * x.pcie)]
+
+
+def test_each_other_operation_projects_to_ten_cores_or_nearly_fills_pcie():
+    measured = records.read(records.MEASURED)
+    assert short_of_ten_cores_and_of_pcie(measured) == []
+    slowed = replace(measured["cosac-100"], cycles_per_item=20)
+    assert short_of_ten_cores_and_of_pcie(measured | {"cosac-100": slowed}) == ["cosac-100"]
 
 
 def too_small(design, record):

@@ -1,4 +1,4 @@
-"""Records the measurements that still hold, and redraws the docs' table and plot."""
+"""Records the measurements that still hold, and redraws the docs' tables and plot."""
 
 import re
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from pqaccel_dev.cycles.results import area_of
 from pqaccel_dev.platforms import ROOT
 from pqaccel_dev.platforms.card import load_card
 from pqaccel_dev.rtl import records
-from pqaccel_dev.rtl.headline import headline_table
+from pqaccel_dev.rtl.beside_cpu import headline_table, other_table
 from pqaccel_dev.rtl.records import Record
 from pqaccel_dev.rtl.rows import cells_of, markdown
 from pqaccel_dev.rtl.tables import thesis_rows
@@ -20,7 +20,6 @@ from pqaccel_dev.rtl.tools import FlowError
 PAGE = ROOT / "docs/hardware-figures.md"
 README = ROOT / "README.md"
 PLOT = ROOT / "docs/hardware-figures.svg"
-TABLE = re.compile(r"^\| Design \| Cycles \|.*\n(?:\|.*\n)*", re.MULTILINE)
 
 
 def valid_records(build: Path) -> dict[str, Record]:
@@ -66,11 +65,14 @@ def draw(measured: Mapping[str, Record], path: Path) -> None:
 
 def redrawn(path: Path, measured: Mapping[str, Record]) -> str:
     text = path.read_text(encoding="utf-8")
-    tables = TABLE.findall(text)
-    if len(tables) != 1:
-        raise FlowError(f"{path} must have one table that starts with | Design | Cycles |")
-    table = headline_table(measured) if path == README else markdown_table(measured)
-    return text.replace(tables[0], table)
+    tables = [headline_table] if path == README else [markdown_table, other_table]
+    for table in (draw_table(measured) for draw_table in tables):
+        start = "|".join(table.split("|")[:3]) + "|"
+        found = re.findall(rf"^{re.escape(start)}.*\n(?:\|.*\n)*", text, re.MULTILINE)
+        if len(found) != 1:
+            raise FlowError(f"{path} must have one table that starts with {start}")
+        text = text.replace(found[0], table)
+    return text
 
 
 def update(build: Path) -> None:
