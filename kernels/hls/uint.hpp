@@ -153,7 +153,7 @@ PQ_WIDE_OPERATOR(!=)
 template <int BitsA, int BitsB, int Shift>
 PQ_INLINE uint64_t scaled_product(uint64_t a, uint64_t b) {
 #ifdef __BAMBU__
-  // Bambu has no integer wider than 64 bits.
+  // In halves, so that Bambu needs no operation wider than 64 bits.
   a &= low_mask(BitsA);
   b &= low_mask(BitsB);
   constexpr uint64_t kHalf = low_mask(32);

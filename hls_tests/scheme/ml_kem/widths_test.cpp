@@ -41,8 +41,8 @@ TEST(MlKem, EveryWidthGivesTheSameBytes) {
 
 TEST(MlKem, TheNarrowFormGivesTheSameBytesFromDirtyMemories) {
   const DirtyMemories dirty;
-  expect_the_models_bytes("narrow", kem::compact_keygen_core, kem::compact_encaps_core,
-                          kem::compact_decaps_core);
+  expect_the_models_bytes("narrow", kem::compact_core<kem::kGenerate>,
+                          kem::compact_core<kem::kEncrypt>, kem::compact_core<kem::kDecrypt>);
 }
 
 }  // namespace

@@ -125,8 +125,12 @@ PQ_INLINE void order_send(Stream<Beat>& steps, unsigned from, unsigned bytes) {
   order(steps, {Action::kSend, from, bytes / 8, 0, bytes / 8 + padding_beats(bytes), 0});
 }
 
-// Three stages, one for each core.
-inline void list_keygen_steps(Stream<Beat>& in, Stream<Beat>& steps, uint32_t count) {
+// A stage.
+template <Operation>
+void list_steps(Stream<Beat>& in, Stream<Beat>& steps, uint32_t count);
+
+template <>
+inline void list_steps<kGenerate>(Stream<Beat>& in, Stream<Beat>& steps, uint32_t count) {
   const Plan plan = Plan::of(in.read(), kGenerate);
   const KeyPlaces key(plan);
   skip_to_key(in, plan, 0, count);
@@ -148,7 +152,8 @@ inline void list_keygen_steps(Stream<Beat>& in, Stream<Beat>& steps, uint32_t co
   order(steps, {});
 }
 
-inline void list_encaps_steps(Stream<Beat>& in, Stream<Beat>& steps, uint32_t count) {
+template <>
+inline void list_steps<kEncrypt>(Stream<Beat>& in, Stream<Beat>& steps, uint32_t count) {
   const Plan plan = Plan::of(in.read(), kEncrypt);
   const KeyPlaces key(plan);
   const unsigned key_bytes = plan.mode().ek_bytes();
@@ -168,7 +173,8 @@ inline void list_encaps_steps(Stream<Beat>& in, Stream<Beat>& steps, uint32_t co
   order(steps, {});
 }
 
-inline void list_decaps_steps(Stream<Beat>& in, Stream<Beat>& steps, uint32_t count) {
+template <>
+inline void list_steps<kDecrypt>(Stream<Beat>& in, Stream<Beat>& steps, uint32_t count) {
   const Plan plan = Plan::of(in.read(), kDecrypt);
   const KeyPlaces key(plan);
   const unsigned key_bytes = plan.mode().dk_bytes(), bytes = plan.mode().ciphertext_bytes();
@@ -192,27 +198,13 @@ inline void list_decaps_steps(Stream<Beat>& in, Stream<Beat>& steps, uint32_t co
   order(steps, {});
 }
 
-inline void compact_keygen_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
+// Key generation, encapsulation or decapsulation.
+template <Operation Op>
+void compact_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
   PQ_HLS(DATAFLOW);
   Stream<Beat, 16> steps("steps");
-  PQ_STAGE(list_keygen_steps(in, steps, count));
-  PQ_STAGE(take_steps<true>(steps, out));
-  PQ_JOIN();
-}
-
-inline void compact_encaps_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
-  PQ_HLS(DATAFLOW);
-  Stream<Beat, 16> steps("steps");
-  PQ_STAGE(list_encaps_steps(in, steps, count));
-  PQ_STAGE(take_steps<false>(steps, out));
-  PQ_JOIN();
-}
-
-inline void compact_decaps_core(Stream<Beat>& in, Stream<Beat>& out, uint32_t count) {
-  PQ_HLS(DATAFLOW);
-  Stream<Beat, 16> steps("steps");
-  PQ_STAGE(list_decaps_steps(in, steps, count));
-  PQ_STAGE(take_steps<false>(steps, out));
+  PQ_STAGE(list_steps<Op>(in, steps, count));
+  PQ_STAGE(take_steps<Op == kGenerate>(steps, out));
   PQ_JOIN();
 }
 

@@ -64,21 +64,11 @@ class KeyDrawer {
     while (port_.position != beats) sponge_.turn(blocks.next(), port_, words_, ring);
   }
 
-  PQ_INLINE void keep_seeds() {
-    PQ_LOOP(keep_seeds)
-    for (unsigned i = 0; i != kSecretKey * kSeedBeats; ++i) {
-      PQ_PIPELINE;
-      seeds_.store(i, words_[i]);
-    }
-  }
+  PQ_INLINE void keep_seeds() { keep_words(seeds_, kSecretKey * kSeedBeats); }
 
   // Samples r1 or r2 from the last hash, and returns its squared length.
   PQ_INLINE uint32_t sample_secret(unsigned which) {
-    PQ_LOOP(keep_signs)
-    for (unsigned i = 0; i != kBitBeats<Set>; ++i) {
-      PQ_PIPELINE;
-      signs_.store(i, words_[i]);
-    }
+    keep_words(signs_, kBitBeats<Set>);
     uint32_t squares = 0, even = 0;
     PQ_LOOP(sample_secret)
     for (unsigned i = 0; i != Set::kN; ++i) {
@@ -113,6 +103,16 @@ class KeyDrawer {
   }
 
  private:
+  // The first `count` of the last hash.
+  template <typename Memory>
+  PQ_INLINE void keep_words(Memory& memory, unsigned count) const {
+    PQ_LOOP(keep_words)
+    for (unsigned i = 0; i != count; ++i) {
+      PQ_PIPELINE;
+      memory.store(i, words_[i]);
+    }
+  }
+
   Sponge<kShake256RateBeats> sponge_;
   KeyPort<Set> port_;
   typename KeyPort<Set>::Words words_;
